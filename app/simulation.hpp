@@ -1,0 +1,47 @@
+// The library's front door: a request in, a result out.
+#pragma once
+
+#include <cstdint>
+#include <filesystem>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "model/base/progress.hpp"
+#include "model/control/measurement.hpp"
+#include "model/design/design.hpp"
+#include "model/network/network.hpp"
+#include "testbench/cosim/verdict.hpp"
+
+namespace hydrate {
+
+enum class Simulator {
+  kTiming,  // the blocks' state machines without SystemC or values; may be called many times
+  kTlm,     // these three elaborate SystemC, which a process can do once
+  kRtl,
+  kCosim,  // TLM and RTL side by side, compared with each other and with the graph-level reference
+};
+
+struct RunRequest {
+  Simulator simulator = Simulator::kTlm;
+  bool with_values = true;                     // kTiming never has them; kRtl and kCosim always do
+  std::optional<std::filesystem::path> video;  // otherwise the generated clip
+  std::optional<std::int64_t> frames;          // otherwise the whole video, or kDefaultFrames generated ones
+  // The first frames train a new exemplar in situ, and the rest are classified with it in place.
+  int training_frames = 0;
+  bool plain_memory = false;  // storage that answers b_transport and nothing else
+  Faults faults;
+};
+
+constexpr int kDefaultFrames = 12;
+
+struct RunResult {
+  Measurement measurement;
+  std::optional<Verdict> verdict;  // of kCosim
+  double host_seconds = 0;         // the simulation, with decoding; not opening the network or compiling RTL
+};
+
+RunResult simulate(const Design& design, const Network& network, const RunRequest& request,
+                   const Progress& progress = no_progress);
+
+}  // namespace hydrate

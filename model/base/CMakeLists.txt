@@ -1,0 +1,3 @@
+hydrate_library(base fmt::fmt PkgConfig::XXHASH)
+target_compile_definitions(hydrate_base PRIVATE HYDRATE_DATA_FOLDER="${PROJECT_SOURCE_DIR}"
+                                        PUBLIC HYDRATE_VERSION="${PROJECT_VERSION}")

@@ -1,0 +1,40 @@
+// What a run has shown. docs/timing.md defines latency and frame rate.
+#pragma once
+
+#include <cstdint>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "model/base/numbers.hpp"
+#include "model/interface/activity.hpp"
+#include "model/kernels/stream.hpp"
+
+namespace hydrate {
+
+struct FrameResult {
+  std::int64_t frame = 0;          // the camera's number for it
+  Cycle latency = 0;               // from its last pixel to its result's interrupt
+  std::optional<Ranking> ranking;  // absent without values
+};
+
+// One line of the per-layer table: a CNN layer, an LSTM layer, or another block's one task.
+struct TaskActivity {
+  std::string name;
+  int engine = 0;
+  Activity activity;  // summed over all frames
+};
+
+struct Measurement {
+  std::int64_t frames = 0;          // that went through the pipeline, training frames included
+  std::int64_t dropped_frames = 0;  // that the camera sent while the pre-processor had no buffer
+  Cycle cycles = 0;                 // from reset to the end of the run
+  Cycle frame_period = 0;           // of the camera, in this run
+  Cycle shortest_period = 0;        // that the design sustains; gives max_fps
+  std::vector<FrameResult> results;  // of the classified frames
+  std::vector<TaskActivity> tasks;   // loading tables before the first frame is left out
+  std::optional<std::uint64_t> output_digest;  // of features, distances and results; absent without values
+  Bytes trained_exemplar;                      // empty unless the run trained one
+};
+
+}  // namespace hydrate

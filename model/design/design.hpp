@@ -1,0 +1,108 @@
+// The parameters of one accelerator, read by the compiler, the TLM and the RTL alike.
+// A member's path is its key in a design file. docs/designs.md has each key's meaning and range.
+#pragma once
+
+#include <cstdint>
+#include <string>
+#include <vector>
+
+namespace hydrate {
+
+enum class LaneType { kShift, kFp32 };
+
+struct Design {
+  std::string name;
+  std::string technology;  // a name in configs/technologies, or a file
+  double clock_mhz = 0;
+
+  struct Lane {
+    LaneType type = LaneType::kShift;
+    int cycles_per_step = 0;  // above 1 only for fp32
+    int tree_fan_in = 0;      // sums added per pipeline stage of a vector unit's adder tree
+  } lane;
+
+  struct Camera {
+    int width = 0;
+    int height = 0;
+    double fps = 0;  // 0: the highest rate that the design sustains
+  } camera;
+
+  struct Pre {
+    int buffer_pixels = 0;
+  } pre;
+
+  struct Nnpe {
+    int units = 0;
+    int lanes = 0;
+    int buffer_kib = 0;      // each of the three activation buffers
+    int parameter_rows = 0;  // vectors of weights in each half of a unit's parameter buffer
+    int pool_lanes = 0;      // channels that max pooling takes in a cycle
+  } nnpe;
+
+  struct Lstm {
+    std::vector<int> lanes;  // an engine per layer
+    int max_inputs = 0;
+    int max_hidden = 0;
+    int parameter_slots = 0;  // tiles in an engine's parameter buffer, when weights are streamed
+    int parameter_rows = 0;   // vectors of weights in a slot
+    // Empty to stream the weights; otherwise, per engine, the vectors of weights that stay on chip.
+    std::vector<int> resident_rows;
+  } lstm;
+
+  struct Hd {
+    int dimensions = 0;
+    int max_features = 0;
+    int max_classes = 0;
+    int encoder_bits = 0;  // dimensions encoded in a cycle
+    int decoder_bits = 0;  // dimensions compared in a cycle
+  } hd;
+
+  struct Bus {
+    int width_bits = 0;
+    int burst_bytes = 0;
+    int outstanding_reads = 0;
+  } bus;
+
+  struct Dram {
+    double transfer_rate_mts = 0;  // million transfers a second
+    int width_bits = 0;
+    int banks = 0;
+    int row_bytes = 0;
+    double latency_ns = 0;     // from a read request to its first data, with the row open
+    double row_miss_ns = 0;    // precharge and activate
+    double turnaround_ns = 0;  // between reading and writing
+    double refresh_interval_ns = 0;
+    double refresh_ns = 0;
+  } dram;
+
+  struct Cpu {
+    double interrupt_ns = 0;   // from an interrupt line to its service thread being ready
+    double register_ns = 0;    // one register access
+    double descriptor_ns = 0;  // writing one descriptor to its ring
+  } cpu;
+
+  int bus_bytes() const { return bus.width_bits / 8; }
+  int activation_bytes() const { return lane.type == LaneType::kFp32 ? 4 : 1; }
+  int weight_bits() const { return lane.type == LaneType::kFp32 ? 32 : 4; }
+  bool computes_values() const { return lane.type == LaneType::kShift; }
+  bool lstm_resident() const { return !lstm.resident_rows.empty(); }
+  double milliseconds(double cycles) const { return cycles / (clock_mhz * 1e3); }
+
+  // Engines are numbered along the pipeline: pre, nnpe, an engine per LSTM layer, hd, post.
+  static constexpr int kPreEngine = 0;
+  static constexpr int kNnpeEngine = 1;
+  static constexpr int lstm_engine(int layer) { return 2 + layer; }
+  int lstm_layers() const { return static_cast<int>(lstm.lanes.size()); }
+  int hd_engine() const { return 2 + lstm_layers(); }
+  int post_engine() const { return 3 + lstm_layers(); }
+  int engines() const { return 4 + lstm_layers(); }
+  std::string block_name(int engine) const;   // pre, nnpe, lstm, hd or post
+  std::string engine_name(int engine) const;  // the same, with lstm0, lstm1, ...
+};
+
+constexpr const char* kDefaultDesign = "zu19eg";
+
+// Reads a shipped design or a file, applies each KEY=VALUE, and refuses what cannot be built.
+Design open_design(const std::string& name_or_file, const std::vector<std::string>& settings = {});
+
+}  // namespace hydrate
