@@ -1,0 +1,188 @@
+#include <algorithm>
+#include <array>
+#include <cstdio>
+#include <cstdlib>
+#include <cstring>
+#include <mutex>
+#include <string>
+
+#include "model/base/error.hpp"
+#include "model/media/clips.hpp"
+#include "model/media/scaler.hpp"
+
+extern "C" {
+#include <libavcodec/avcodec.h>
+#include <libavformat/avformat.h>
+}
+
+namespace hydrate {
+namespace {
+
+namespace fs = std::filesystem;
+
+template <typename T, void (*release)(T**)>
+struct Release {
+  void operator()(T* object) const { release(&object); }
+};
+template <typename T, void (*release)(T**)>
+using Owned = std::unique_ptr<T, Release<T, release>>;
+
+std::string describe(int error) {
+  std::array<char, AV_ERROR_MAX_STRING_SIZE> text{};
+  av_strerror(error, text.data(), text.size());
+  return text.data();
+}
+
+// Some demuxers report a cut or damaged file only in the log, so the one at work listens to it.
+thread_local std::string* demuxer_complaint = nullptr;
+
+void keep_complaint(void* speaker, int level, const char* format, va_list arguments) {
+  if (!demuxer_complaint || !demuxer_complaint->empty() || level > AV_LOG_ERROR) return;
+  if (!speaker || *static_cast<const AVClass**>(speaker) != avformat_get_class()) return;
+  std::array<char, 200> text{};
+  std::vsnprintf(text.data(), text.size(), format, arguments);
+  demuxer_complaint->assign(text.data(), std::strcspn(text.data(), "\n"));
+}
+
+template <typename Call>
+int listening(std::string& complaint, const Call& call) {
+  demuxer_complaint = &complaint;
+  const int status = call();
+  demuxer_complaint = nullptr;
+  return status;
+}
+
+// FFmpeg would gladly draw a text file as a terminal shows it.
+bool is_text(AVCodecID codec) {
+  return codec == AV_CODEC_ID_ANSI || codec == AV_CODEC_ID_BINTEXT || codec == AV_CODEC_ID_XBIN ||
+         codec == AV_CODEC_ID_IDF;
+}
+
+class Video : public FrameSource {
+ public:
+  Video(const fs::path& path, int width, int height) : name_(path.string()), scaler_(width, height) {
+    open_file(path);
+    choose_stream();
+    open_decoder();
+    first_ = decode();
+    if (!first_) refuse("{}: holds no frames", name_);
+  }
+
+  std::optional<Picture> next() override { return first_ ? std::exchange(first_, std::nullopt) : decode(); }
+
+ private:
+  void open_file(const fs::path& path) {
+    std::error_code error;
+    const auto status = fs::status(path, error);
+    if (error) refuse("{}: cannot be read: {}", name_, error.message());
+    if (fs::is_directory(status)) refuse("{}: is a folder, not a video or an image", name_);
+    if (fs::is_regular_file(status) && fs::is_empty(path, error)) refuse("{}: is empty", name_);
+
+    AVDictionary* options = nullptr;
+    av_dict_set(&options, "protocol_whitelist", "file", 0);  // also binds what a playlist names
+    av_dict_set(&options, "pattern_type", "none", 0);        // % and * are ordinary letters in a name
+    AVFormatContext* file = nullptr;
+    int result = avformat_open_input(&file, ("file:" + name_).c_str(), nullptr, &options);
+    av_dict_free(&options);
+    file_.reset(file);
+    if (result >= 0) result = listening(complaint_, [&] { return avformat_find_stream_info(file, nullptr); });
+    if (result < 0) refuse("{}: cannot be decoded as a video or an image: {}", name_, describe(result));
+  }
+
+  void choose_stream() {
+    const int index = av_find_best_stream(file_.get(), AVMEDIA_TYPE_VIDEO, -1, -1, nullptr, 0);
+    if (index >= 0) stream_ = file_->streams[index];
+    const bool is_album_cover = stream_ && (stream_->disposition & AV_DISPOSITION_ATTACHED_PIC) != 0;
+    if (!stream_ || is_album_cover) refuse("{}: has no video stream", name_);
+    if (is_text(stream_->codecpar->codec_id)) refuse("{}: is text, not a video or an image", name_);
+  }
+
+  void open_decoder() {
+    const AVCodecID id = stream_->codecpar->codec_id;
+    const AVCodec* codec = avcodec_find_decoder(id);
+    if (!codec) refuse("{}: FFmpeg has no decoder for its codec, {}", name_, avcodec_get_name(id));
+    decoder_.reset(avcodec_alloc_context3(codec));
+    if (!decoder_ || !packet_ || !frame_) throw std::bad_alloc();
+    int result = avcodec_parameters_to_context(decoder_.get(), stream_->codecpar);
+    decoder_->flags |= AV_CODEC_FLAG_BITEXACT;
+    decoder_->idct_algo = FF_IDCT_SIMPLE;
+    decoder_->err_recognition = AV_EF_CRCCHECK | AV_EF_EXPLODE;  // rather than conceal damage
+    if (result >= 0) result = avcodec_open2(decoder_.get(), codec, nullptr);
+    if (result < 0) refuse("{}: its {} stream cannot be decoded: {}", name_, codec->name, describe(result));
+  }
+
+  [[noreturn]] void refuse_frame(std::string_view cause) const {
+    refuse("{}: frame {} cannot be decoded: {}", name_, frames_ + 1, cause);
+  }
+
+  // Gives the decoder the stream's next packet, or tells it of the end.
+  void feed() {
+    int result = 0;
+    do {
+      av_packet_unref(packet_.get());
+      result = listening(complaint_, [&] { return av_read_frame(file_.get(), packet_.get()); });
+    } while (result >= 0 && (packet_->stream_index != stream_->index || packet_->size == 0));
+    const bool ended = result == AVERROR_EOF;
+    if (result < 0 && !complaint_.empty()) refuse_frame("the file is cut short or damaged: " + complaint_);
+    if (result < 0 && !ended) refuse_frame(describe(result));
+    if (!ended && (packet_->flags & AV_PKT_FLAG_CORRUPT) != 0)
+      refuse_frame("the file is cut short or damaged");
+    result = avcodec_send_packet(decoder_.get(), ended ? nullptr : packet_.get());
+    if (result < 0) refuse_frame(describe(result));
+  }
+
+  std::optional<Picture> decode() {
+    int result = 0;
+    while ((result = avcodec_receive_frame(decoder_.get(), frame_.get())) == AVERROR(EAGAIN)) feed();
+    if (result == AVERROR_EOF) return std::nullopt;
+    if (result < 0) refuse_frame(describe(result));
+    if (frame_->decode_error_flags != 0 || (frame_->flags & AV_FRAME_FLAG_CORRUPT) != 0) {
+      refuse_frame("its data is damaged");
+    }
+    auto picture = scaler_.convert(*frame_, presentation());
+    if (!picture)
+      refuse_frame(fmt::format("its {}x{} pixels cannot be scaled", frame_->width, frame_->height));
+    ++frames_;
+    return picture;
+  }
+
+  Presentation presentation() const {
+    Presentation shown;
+    const AVRational pixel = av_guess_sample_aspect_ratio(file_.get(), stream_, frame_.get());
+    if (pixel.num > 0) shown = {pixel.num, pixel.den};
+
+    // A photograph's orientation comes with its frame, and a video's with its stream.
+    const AVFrameSideData* own = av_frame_get_side_data(frame_.get(), AV_FRAME_DATA_DISPLAYMATRIX);
+    const std::uint8_t* data =
+        own ? own->data : av_stream_get_side_data(stream_, AV_PKT_DATA_DISPLAYMATRIX, nullptr);
+    if (!data) return shown;
+    std::array<std::int32_t, 9> matrix{};
+    std::memcpy(matrix.data(), data, sizeof matrix);
+    shown.transposed = std::llabs(matrix[1]) > std::llabs(matrix[0]);
+    shown.mirrored = matrix[shown.transposed ? 3 : 0] < 0;
+    shown.upside_down = matrix[shown.transposed ? 1 : 4] < 0;
+    return shown;
+  }
+
+  std::string name_;
+  Scaler scaler_;
+  Owned<AVFormatContext, avformat_close_input> file_;
+  Owned<AVCodecContext, avcodec_free_context> decoder_;
+  Owned<AVPacket, av_packet_free> packet_{av_packet_alloc()};
+  Owned<AVFrame, av_frame_free> frame_{av_frame_alloc()};
+  AVStream* stream_ = nullptr;
+  std::string complaint_;
+  std::int64_t frames_ = 0;
+  std::optional<Picture> first_;  // decoded on opening, so that a bad file is refused before any work
+};
+
+}  // namespace
+
+std::unique_ptr<FrameSource> open_video(const fs::path& path, int width, int height) {
+  if (width < 1 || height < 1) refuse("{}: cannot be scaled to {}x{} pixels", path.string(), width, height);
+  static std::once_flag quietened;
+  std::call_once(quietened, av_log_set_callback, keep_complaint);
+  return std::make_unique<Video>(path, width, height);
+}
+
+}  // namespace hydrate
