@@ -1,0 +1,1 @@
+hydrate_library(design hydrate_base tomlplusplus::tomlplusplus)
