@@ -1,0 +1,1 @@
+hydrate_library(network hydrate_kernels)
