@@ -1,0 +1,33 @@
+// The steps of computing a network, for the reference and for whatever calibrates a network a layer at a
+// time.
+#pragma once
+
+#include <optional>
+#include <span>
+#include <vector>
+
+#include "model/kernels/convolution.hpp"
+#include "model/media/picture.hpp"
+#include "model/network/network.hpp"
+
+namespace hydrate {
+
+// Tensor 0, from the picture's centre.
+Bytes frame_of(const Network& network, const Picture& picture);
+
+// A layer's output, from the tensors before it. A convolution's kernel is prepared if it is not yet.
+Bytes evaluate(const Network& network, const Layer& layer, std::span<const Bytes> tensors,
+               std::optional<Convolution>& kernel);
+
+// Frees the tensors that no layer after this one reads.
+void drop_dead_tensors(const Network& network, int layer_index, std::span<Bytes> tensors);
+
+// The layer's weights, to be multiplied by its input followed by its hidden state.
+Convolution lstm_kernel(const LstmLayer& layer);
+
+// The hidden state after each input, from a zero state.
+std::vector<Bytes> evaluate(const LstmLayer& layer, const Convolution& kernel, std::span<const Bytes> inputs);
+
+Bytes encode(const Classifier& classifier, ByteView hidden);
+
+}  // namespace hydrate
