@@ -1,0 +1,1 @@
+hydrate_tests(media hydrate_media)
