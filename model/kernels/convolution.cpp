@@ -14,8 +14,8 @@ namespace hydrate {
 namespace {
 
 // A tile's weights and sums fit in a core's own cache together.
-static const std::int64_t kTileWeightBytes = getenv("TW") ? atoi(getenv("TW")) << 10 : 256 << 10;
-static const std::int64_t kTileSums = getenv("TS") ? atoi(getenv("TS")) << 10 : 32 << 10;
+constexpr std::int64_t kTileWeightBytes = 512 << 10;
+constexpr std::int64_t kTileSums = 32 << 10;
 constexpr int kChannelBlock = 64;  // oneDNN's widest
 
 // The size of the fewest equal pieces, each at most `most`, that cover `total`.

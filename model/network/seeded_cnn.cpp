@@ -22,7 +22,7 @@ constexpr double kSpreadWithoutRelu = 26;
 // The squares add up to 1.
 constexpr double kResidualShare = 0.8;
 constexpr double kBranchShare = 0.6;
-constexpr int kLargestPooled = 200;  // leaves room for other frames
+constexpr int kLargestPooled = 170;  // leaves room for other frames
 
 // Takes the samples through the network a layer at a time, scaling each layer on what reaches it.
 class CnnSeeder {

@@ -5,9 +5,7 @@
 
 #include "model/base/error.hpp"
 #include "model/kernels/contract.hpp"
-#include "model/kernels/hypervector.hpp"
 #include "model/network/evaluation.hpp"
-#include "model/network/reference.hpp"
 #include "model/network/scaling.hpp"
 #include "model/network/seeded.hpp"
 #include "model/network/seeding.hpp"
@@ -28,7 +26,9 @@ constexpr std::array<double, kGates> kGateSpread{1.5, 1.5, 1.0, 1.5};
 constexpr double kRecurrentShare = 0.5;
 constexpr double kTypicalHidden = 32;  // steps from the zero point
 constexpr double kTypicalWeight = 26;  // root mean square of the sixteen codes
-constexpr int kMostLearntClasses = 24;
+// Every exemplar is this far from the zero point in every hidden value, so none is nearer to all clips.
+constexpr int kExemplarReach = 48;
+constexpr int kLargestStride = 3;  // between the classes' samples, so that a clip's first frames meet several
 
 // The sums of each sample as a window's first input.
 Moments first_step_moments(const LstmLayer& layer, const Convolution& kernel,
@@ -108,42 +108,32 @@ Bytes seeded_levels(int dimensions, Random& random) {
   return levels;
 }
 
-// The bundle of the window that ends at sample `last`; the first sample also stands for those before it.
-Bytes learn_window(const Network& network, Reference& reference, std::span<const Bytes> samples, int last) {
-  std::vector<Bytes> window;
-  for (int index = last - network.window + 1; index <= last; ++index)
-    window.push_back(samples[std::max(index, 0)]);
-  Bundle bundle(network.classifier.dimensions);
-  for (const Bytes& encoded : reference.window(window).encoded) bundle.add(encoded);
-  return bundle.result();
+// Encodes the way in which one sample's hidden values differ from another's. A bundle of samples would
+// serve less well: the most average one would win on any clip but its own.
+Bytes encode_contrast(const Classifier& classifier, const Bytes& sample, const Bytes& other) {
+  Bytes contrast(sample.size());
+  for (std::size_t j = 0; j < contrast.size(); ++j) {
+    contrast[j] = kHiddenZeroPoint + (sample[j] > other[j] ? kExemplarReach : -kExemplarReach);
+  }
+  return encode(classifier, contrast);
 }
 
-// The first classes are learnt from windows of the samples, so each wins near its own. The rest are
-// noisy copies of those.
-void seed_exemplars(Network& network, int classes, std::span<const Bytes> samples, Random& random) {
-  Classifier& classifier = network.classifier;
-  const int count = static_cast<int>(samples.size());
-  const int learnt = std::min({classes, count, kMostLearntClasses});
-  Reference reference(network);
-  std::vector<Bytes> exemplars;
+void seed_exemplars(Classifier& classifier, std::span<const Bytes> hidden, Random& random) {
+  const int count = static_cast<int>(hidden.size());
+  const int stride = std::clamp(count / std::max(classifier.classes, 1), 1, kLargestStride);
   std::set<Bytes> taken;
-  for (int index = 0; index < classes; ++index) {
-    Bytes exemplar = index < learnt
-                         ? learn_window(network, reference, samples, index * std::min(count / learnt, 3))
-                         : exemplars[index % learnt];
-    const int noise = index < learnt ? 0 : classifier.dimensions / 16;
+  classifier.exemplars.clear();
+  for (int index = 0; index < classifier.classes; ++index) {
+    const int sample = index * stride % count;
+    const int other = (sample + count / 4 + random.below((count + 1) / 2)) % count;  // far from it
+    Bytes exemplar = encode_contrast(classifier, hidden[sample], hidden[other]);
     // The bound is for very few dimensions, which may not hold so many distinct vectors.
-    for (int flips = 0; flips < noise || (taken.contains(exemplar) && flips < noise + 1024); ++flips) {
+    for (int flips = 0; !taken.insert(exemplar).second && flips < 1024; ++flips) {
       flip(exemplar, random.below(classifier.dimensions));
     }
-    taken.insert(exemplar);
-    exemplars.push_back(std::move(exemplar));
-  }
-  for (const Bytes& exemplar : exemplars) {
     classifier.exemplars.insert(classifier.exemplars.end(), exemplar.begin(), exemplar.end());
   }
-  classifier.classes = classes;
-  classifier.class_names.resize(classes);
+  classifier.class_names.assign(classifier.classes, "");
 }
 
 }  // namespace
@@ -157,11 +147,9 @@ void seed_head(Network& network, std::span<const Bytes> features, std::uint32_t 
 
   Random bits(seed, kHypervectorStream);
   Classifier& classifier = network.classifier;
-  const int classes = classifier.classes;
-  classifier = {.dimensions = classifier.dimensions};
   classifier.positions = bits.bytes(std::int64_t{network.lstm.back().hidden} * classifier.dimensions / 8);
   classifier.levels = seeded_levels(classifier.dimensions, bits);
-  seed_exemplars(network, classes, features, bits);
+  seed_exemplars(classifier, inputs, bits);
   network.origin.lstm = network.origin.exemplars = kSeeded;
 }
 

@@ -1,0 +1,1 @@
+hydrate_tests(network hydrate_network)
