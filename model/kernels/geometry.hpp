@@ -35,7 +35,9 @@ struct Geometry {
   Window window;
   std::uint8_t pad_value = 0;
 
-  std::int64_t weights_per_output() const { return std::int64_t{window.height} * window.width * input.channels; }
+  std::int64_t weights_per_output() const {
+    return std::int64_t{window.height} * window.width * input.channels;
+  }
   auto operator<=>(const Geometry&) const = default;
 };
 
