@@ -1,0 +1,1 @@
+hydrate_library(power hydrate_design)

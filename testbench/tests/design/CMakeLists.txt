@@ -1,0 +1,1 @@
+hydrate_tests(design hydrate_design)

@@ -1,0 +1,1 @@
+hydrate_tests(power hydrate_power)
