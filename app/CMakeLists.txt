@@ -1,0 +1,8 @@
+find_package(CLI11 REQUIRED)
+
+hydrate_library(app hydrate_power hydrate_network hydrate_media hydrate_import hydrate_control hydrate_tlm
+                hydrate_cosim nlohmann_json::nlohmann_json)
+target_link_libraries(hydrate_app PRIVATE CLI11::CLI11)
+
+add_executable(hydrate main/main.cpp)
+target_link_libraries(hydrate PRIVATE hydrate_app)

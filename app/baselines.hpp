@@ -1,0 +1,19 @@
+// The fp32 designs that a shift design is compared with.
+#pragma once
+
+#include <vector>
+
+#include "model/design/design.hpp"
+#include "model/power/technology.hpp"
+
+namespace hydrate {
+
+Design with_fp32_lanes(Design design);
+
+// Whether they differ in nothing but their names.
+bool same_hardware(Design one, Design other);
+
+// For each narrowing of the NNPE's vectors and of the LSTM's, the design with the most units that fits.
+std::vector<Design> largest_fitting_designs(const Design& design, const Technology& technology);
+
+}  // namespace hydrate

@@ -1,0 +1,204 @@
+#include "app/command_line.hpp"
+
+#include <unistd.h>
+
+#include <CLI/CLI.hpp>
+#include <cerrno>
+#include <cstdio>
+#include <cstring>
+
+#include "app/commands.hpp"
+#include "app/import_command.hpp"
+#include "app/progress_line.hpp"
+#include "app/table.hpp"
+#include "model/base/error.hpp"
+#include "model/base/spelling.hpp"
+
+namespace hydrate {
+namespace {
+
+constexpr int kMostFrames = 1'000'000'000;
+
+struct Options {
+  SharedOptions shared;
+  RunOptions run;
+  ReportOptions report;
+  ImportOptions import;
+};
+
+// CLI11 alone would read 010 as eight, and an empty value as none.
+CLI::Validator whole_number(std::int64_t least, std::int64_t most) {
+  const auto check = [=](std::string& text) -> std::string {
+    const bool digits =
+        !text.empty() && text.size() < 19 && text.find_first_not_of("0123456789") == text.npos;
+    if (!digits || std::stoll(text) < least || std::stoll(text) > most) {
+      return fmt::format("must be a whole number from {} to {}, not '{}'", least, most, text);
+    }
+    text = std::to_string(std::stoll(text));
+    return "";
+  };
+  return {check, ""};
+}
+
+void add_design_option(CLI::App& command, std::string& design) {
+  command.add_option("--design", design, "A shipped design or a file")
+      ->type_name("NAME|FILE")
+      ->capture_default_str();
+}
+
+void add_common_options(CLI::App& command, SharedOptions& shared) {
+  command.add_option("--set", shared.settings, "Changes a key of the design; may be repeated")
+      ->type_name("KEY=VALUE")
+      ->allow_extra_args(false);
+  command.add_flag("--json", shared.json, "Prints one JSON object");
+}
+
+void add_workload_options(CLI::App& command, SharedOptions& shared) {
+  command
+      .add_option("--technology", shared.technology, "An FPGA part or ASIC process, in place of the design's")
+      ->type_name("NAME|FILE");
+  command.add_option("--network", shared.network, "A shipped network or a file")
+      ->type_name("NAME|FILE")
+      ->capture_default_str();
+  command
+      .add_option("--frames", shared.frames,
+                  fmt::format("Frames to simulate; by default the whole video, or {}", kDefaultFrames))
+      ->type_name("N")
+      ->transform(whole_number(1, kMostFrames));
+  add_common_options(command, shared);
+}
+
+void add_simulation_options(CLI::App& command, Options& options) {
+  command.add_option("video", options.run.video, "A video or an image; by default a generated clip")
+      ->type_name("FILE");
+  add_design_option(command, options.run.design);
+  add_workload_options(command, options.shared);
+  command
+      .add_option("--train-frames", options.run.training_frames, "Trains a new class on the first N frames")
+      ->type_name("N")
+      ->transform(whole_number(0, kMostFrames));
+  command.add_flag("--plain-memory", options.run.plain_memory,
+                   "Uses a memory with b_transport alone, and no DMI");
+}
+
+void add_run(CLI::App& program, Options& options) {
+  auto& command =
+      *program.add_subcommand("run", "Simulates the accelerator: classes, latency, frame rate, power");
+  add_simulation_options(command, options);
+  auto* rtl = command.add_option("--rtl", options.run.rtl_blocks, "Simulates the RTL in place of the TLM")
+                  ->type_name("all")
+                  ->delimiter(',')
+                  ->allow_extra_args(false);
+  command.add_flag("--timing-only", options.run.timing_only, "Computes no values, and so no classes")
+      ->excludes(rtl)
+      ->excludes("--plain-memory");
+}
+
+void add_cosim(CLI::App& program, Options& options) {
+  auto& command =
+      *program.add_subcommand("cosim", "Runs the TLM and the RTL on the same input and compares them");
+  add_simulation_options(command, options);
+  Faults& faults = options.run.faults;
+  command
+      .add_option("--inject-weight", faults.change_weight_of, "Changes a weight in the RTL's memory alone")
+      ->type_name("LAYER");
+  command.add_option("--inject-delay", faults.delay_burst, "Answers one of the RTL's bursts a cycle late")
+      ->type_name("BURST")
+      ->transform(whole_number(0, std::int64_t{1} << 48));
+}
+
+void add_report(CLI::App& program, Options& options) {
+  auto& command =
+      *program.add_subcommand("report", "Compares designs with their fp32 baselines and the paper");
+  command.add_option("--design", options.report.designs, "Designs to compare; by default the paper's")
+      ->type_name("NAME|FILE");
+  command.add_option("--out", options.report.folder, "Writes report.md, report.csv and report.json there")
+      ->type_name("DIR");
+  add_workload_options(command, options.shared);
+}
+
+void add_import(CLI::App& program, Options& options) {
+  auto& command = *program.add_subcommand("import", "Quantises a trained ResNet");
+  ImportOptions& import = options.import;
+  command.add_option("source", import.source, "A .safetensors file or a Hugging Face name")->required();
+  command.add_option("--calibrate", import.calibration, "Images or clips that set the scales")
+      ->type_name("DIR")
+      ->required();
+  command.add_option("-o,--output", import.output, "The network file to write")
+      ->type_name("FILE")
+      ->required();
+  command.add_option("--check", import.check, "A table of images and labels, to measure top-1 on")
+      ->type_name("FILE");
+  add_design_option(command, options.run.design);
+  add_common_options(command, options.shared);
+}
+
+// CLI11 would say only that a command is required.
+void refuse_unknown_command(CLI::App& program, const std::string& word) {
+  std::vector<std::string> names;
+  for (const CLI::App* command : program.get_subcommands({})) names.push_back(command->get_name());
+  if (word.starts_with('-') || std::find(names.begin(), names.end(), word) != names.end()) return;
+  refuse("unknown command '{}'; the nearest is '{}'", word, nearest(word, names));
+}
+
+Outcome execute(const std::string& command, Options& options) {
+  ProgressLine line(stderr, isatty(STDERR_FILENO) != 0);
+  const Progress progress = line.listener();
+  if (command == "report") return report_command(options.shared, options.report, progress);
+  if (command == "import") {
+    options.import.hd_dimensions = options.shared.design(options.run.design).hd.dimensions;
+    options.import.json = options.shared.json;
+    import_command(options.import, progress);
+    return {};
+  }
+  options.run.cosim = command == "cosim";
+  return run_command(options.shared, options.run, progress);
+}
+
+Outcome parse_and_execute(int argc, char* argv[]) {
+  Options options;
+  CLI::App program("A model of the HyDRATE accelerator, exact in every value and cycle.", "hydrate");
+  program.set_version_flag("--version", "hydrate " HYDRATE_VERSION);
+  program.require_subcommand(1);
+  add_run(program, options);
+  add_cosim(program, options);
+  add_report(program, options);
+  add_import(program, options);
+
+  if (argc > 1) refuse_unknown_command(program, argv[1]);
+  try {
+    program.parse(argc, argv);
+  } catch (const CLI::Success& help_or_version) {
+    program.exit(help_or_version);
+    return {};
+  } catch (const CLI::ParseError& error) {
+    refuse("{} (see --help)", error.what());
+  }
+  return execute(program.get_subcommands().front()->get_name(), options);
+}
+
+int fail(ExitStatus status, const std::string& message) {
+  std::fprintf(stderr, "hydrate: %s\n", printable_lines(message).c_str());
+  return status;
+}
+
+}  // namespace
+
+int run_command_line(int argc, char* argv[]) {
+  try {
+    const Outcome outcome = parse_and_execute(argc, argv);
+    std::fwrite(outcome.output.data(), 1, outcome.output.size(), stdout);
+    if (std::fflush(stdout) != 0 || std::ferror(stdout)) {
+      refuse("standard output cannot be written: {}", std::strerror(errno));
+    }
+    return outcome.status;
+  } catch (const InputError& error) {
+    return fail(kBadInput, error.what());
+  } catch (const ToolError& error) {
+    return fail(kToolFailed, error.what());
+  } catch (const std::exception& error) {
+    return fail(kOwnFault, std::string("internal error: ") + error.what());
+  }
+}
+
+}  // namespace hydrate

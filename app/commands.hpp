@@ -1,0 +1,53 @@
+// The commands, apart from the parsing of their options.
+#pragma once
+
+#include <filesystem>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "app/simulation.hpp"
+#include "model/network/catalogue.hpp"
+
+namespace hydrate {
+
+enum ExitStatus { kSuccess = 0, kMismatch = 1, kBadInput = 2, kToolFailed = 3, kOwnFault = 4 };
+
+struct Outcome {
+  std::string output;
+  ExitStatus status = kSuccess;
+};
+
+struct SharedOptions {
+  std::optional<std::string> technology;
+  std::string network = kDefaultNetwork;
+  std::vector<std::string> settings;  // KEY=VALUE
+  std::optional<std::int64_t> frames;
+  bool json = false;
+
+  // With the settings and the technology applied.
+  Design design(const std::string& name_or_file) const;
+};
+
+struct RunOptions {
+  std::string design = kDefaultDesign;
+  std::optional<std::filesystem::path> video;
+  bool cosim = false;
+  bool timing_only = false;
+  std::vector<std::string> rtl_blocks;
+  int training_frames = 0;
+  bool plain_memory = false;
+  Faults faults;
+};
+
+struct ReportOptions {
+  std::vector<std::string> designs;  // empty for the paper's comparison
+  std::optional<std::filesystem::path> folder;
+};
+
+// Both `run` and `cosim`.
+Outcome run_command(const SharedOptions& shared, const RunOptions& options, const Progress& progress);
+
+Outcome report_command(const SharedOptions& shared, const ReportOptions& options, const Progress& progress);
+
+}  // namespace hydrate

@@ -1,0 +1,28 @@
+// The HyDRATE paper's figures (its section V), beside the model's.
+#pragma once
+
+#include <string>
+#include <vector>
+
+#include "app/comparison.hpp"
+#include "model/network/network.hpp"
+
+namespace hydrate {
+
+struct Claim {
+  std::string what;
+  std::string unit;
+  double paper = 0;
+  double model = 0;
+  std::string gap;              // a sentence on the difference
+  bool paper_is_least = false;  // the paper says "more than"
+  bool assumed = false;         // the model's figure takes a result of the paper's as an input
+};
+
+// ResNet-50, the LSTM and the classifier at the paper's sizes, whatever their weights.
+bool is_paper_workload(const Network& network);
+
+// Those whose designs are in the comparison as shipped. None for another workload.
+std::vector<Claim> paper_claims(const Comparison& comparison);
+
+}  // namespace hydrate

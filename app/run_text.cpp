@@ -1,0 +1,155 @@
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <map>
+
+#include "app/run_output.hpp"
+#include "app/table.hpp"
+
+namespace hydrate {
+namespace {
+
+constexpr std::size_t kMostClassRows = 12;
+
+const char* describe(Simulator simulator) {
+  switch (simulator) {
+    case Simulator::kTiming:
+      return "timing only";
+    case Simulator::kTlm:
+      return "TLM";
+    case Simulator::kRtl:
+      return "RTL";
+    case Simulator::kCosim:
+      return "TLM and RTL side by side";
+  }
+  return "";
+}
+
+std::string setup_section(const RunOutput& run) {
+  const Design& design = run.summary.design;
+  const Origin& origin = run.network.origin;
+  const Measurement& measurement = run.result.measurement;
+  Table table{2, {"", ""}};
+  table.rows = {
+      {"Design", fmt::format("{} at {} MHz, technology {}", design.name, design.clock_mhz,
+                             run.summary.technology.name)},
+      {"Network", fmt::format("{} (CNN: {}; LSTM: {}; exemplars: {})", run.network.name, origin.cnn,
+                              origin.lstm, origin.exemplars)},
+      {"Input", run.request.video ? run.request.video->string() : "a generated clip"},
+      {"Simulated", fmt::format("{} frame{}, {} cycles, {}", grouped(measurement.frames),
+                                measurement.frames == 1 ? "" : "s", grouped(measurement.cycles),
+                                describe(run.request.simulator))},
+      {"Host time", figure(run.result.host_seconds) + " s"},
+  };
+  if (run.request.training_frames > 0) {
+    table.rows.push_back(
+        {"Trained", fmt::format("class {}, in situ, on the first {} of the frames",
+                                run.network.classifier.classes, run.request.training_frames)});
+  }
+  if (measurement.output_digest) {
+    table.rows.push_back({"Output digest", fmt::format("{:016x}", *measurement.output_digest)});
+  }
+  std::string text = table.text();
+  for (const std::string& note : run.notes) text += paragraph("Note: " + note);
+  return text;
+}
+
+std::string class_label(const RunOutput& run, std::uint32_t number) {
+  const bool trained = static_cast<int>(number) == run.network.classifier.classes;
+  const std::string name = trained ? "trained in situ" : run.class_name(number);
+  return name.empty() ? std::to_string(number) : fmt::format("{} ({})", number, name);
+}
+
+// Frames in a row with the same class share a line.
+std::string class_section(const RunOutput& run) {
+  const auto& results = run.result.measurement.results;
+  if (!results.front().ranking) return "";
+  Table table{2, {"Frames", "Class"}};
+  std::map<std::uint32_t, std::int64_t> wins;
+  for (auto first = results.begin(), end = first; first != results.end(); first = end) {
+    const std::uint32_t winner = first->ranking->best;
+    end = std::find_if(first, results.end(), [&](auto& result) { return result.ranking->best != winner; });
+    wins[winner] += end - first;
+    table.rows.push_back({end - first == 1 ? std::to_string(first->frame)
+                                           : fmt::format("{}-{}", first->frame, (end - 1)->frame),
+                          class_label(run, winner)});
+  }
+  if (table.rows.size() <= kMostClassRows) return '\n' + table.text();
+
+  table.rows.resize(kMostClassRows);
+  const auto most =
+      std::max_element(wins.begin(), wins.end(), [](auto& a, auto& b) { return a.second < b.second; });
+  return '\n' + table.text() +
+         paragraph(fmt::format("... --json lists every frame. Class {} won most often: {} of {} frames.",
+                               class_label(run, most->first), most->second, results.size()));
+}
+
+std::string work_table(const char* kind, const std::vector<Work>& works, const Design& design) {
+  Table table{1, {kind, "ms", "busy cycles", "lanes used"}};
+  table.header.insert(table.header.end(), kStallCauses.begin(), kStallCauses.end());
+  table.header.insert(table.header.end(), {"DRAM bytes", "energy mJ"});
+  for (const Work& work : works) {
+    Table::Row row{work.name, figure(design.milliseconds(work.cycles())), grouped(work.busy_cycles),
+                   work.lane_utilisation ? fmt::format("{:.1f}%", 100 * *work.lane_utilisation) : "-"};
+    for (const double cycles : work.stalls) row.push_back(grouped(cycles));
+    row.insert(row.end(), {grouped(work.dram_bytes), figure(work.energy_mj)});
+    table.rows.push_back(row);
+  }
+  return '\n' + table.text();
+}
+
+std::string work_section(const Summary& summary) {
+  return "\nPer frame. The columns from descriptor to store are stalled cycles; energy is switching, with "
+         "DRAM's.\n" +
+         work_table("Layer", summary.layers, summary.design) +
+         work_table("Engine", summary.engines, summary.design);
+}
+
+std::string figure_section(const RunOutput& run) {
+  const Summary& summary = run.summary;
+  const Power& power = summary.power;
+  Table table{2, {"", ""}};
+  table.rows = {
+      {"Latency",
+       fmt::format("{} ms mean, {} ms worst", figure(summary.latency_ms), figure(summary.worst_latency_ms))},
+      {"Frame rate",
+       fmt::format("{} fps at most; {} fps in this run, with {} frames dropped", figure(summary.max_fps),
+                   figure(summary.fps()), run.result.measurement.dropped_frames)},
+      {"Accelerator power",
+       fmt::format("{} W (an estimate: {} to {} W)", figure(power.accelerator_w()),
+                   figure(summary.least_accelerator_w()), figure(summary.most_accelerator_w()))},
+      {"", fmt::format("logic {} W, memory {} W, bus {} W, clock {} W, static {} W", figure(power.logic_w),
+                       figure(power.memory_w), figure(power.bus_w), figure(power.clock_w),
+                       figure(power.static_w))},
+      {"System power", fmt::format("{} W, with DRAM {} W and processor {} W", figure(power.system_w()),
+                                   figure(power.dram_w), figure(power.processor_w))},
+      {"Power x latency", figure(summary.power_latency_mj()) + " mJ"},
+      {"Energy per frame", figure(power.energy_per_frame_mj()) + " mJ, accelerator and DRAM"},
+  };
+  return '\n' + table.text();
+}
+
+std::string verdict_section(const RunOutput& run) {
+  if (!run.result.verdict) return "";
+  const Verdict& verdict = *run.result.verdict;
+  Table table{1, {"Compared", "count"}};
+  for (const auto& [kind, count] : verdict.compared) table.rows.push_back({kind, grouped(count)});
+  std::string text = '\n' + table.text() + '\n';
+  for (const std::string& mismatch : verdict.first_mismatches)
+    text += "Mismatch: " + printable(mismatch) + '\n';
+  return text +
+         fmt::format("Co-simulation {}: {} mismatch{} in {} comparisons; TLM {} cycles, RTL {} cycles\n",
+                     verdict.passed() ? "passed" : "FAILED", grouped(verdict.mismatches),
+                     verdict.mismatches == 1 ? "" : "es", grouped(verdict.total_compared()),
+                     grouped(run.result.measurement.cycles), grouped(verdict.rtl_cycles));
+}
+
+}  // namespace
+
+// The headline comes after the long tables, so that it stays on the screen.
+std::string run_text(const RunOutput& run) {
+  return setup_section(run) + work_section(run.summary) + class_section(run) + figure_section(run) +
+         verdict_section(run);
+}
+
+}  // namespace hydrate
