@@ -122,7 +122,7 @@ std::string paragraph(std::string_view text) {
   for (std::string word; words >> word;) {
     if (!line.empty() && characters(line) + 1 + characters(word) > kParagraphColumns) {
       out += line + '\n';
-      line.clear();
+      line = ' ';
     }
     line += line.empty() ? word : ' ' + word;
   }

@@ -34,7 +34,7 @@ std::string figure(double value);
 // Rounded to a whole number, with commas between thousands.
 std::string grouped(double value);
 
-// Broken between words to suit a terminal, and ending in a line break.
+// Broken between words to suit a terminal, with a hanging indent and a final line break.
 std::string paragraph(std::string_view text);
 
 }  // namespace hydrate

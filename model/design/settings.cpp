@@ -79,7 +79,7 @@ void check_version(const std::optional<Setting>& version, const fs::path& file) 
   if (!version) refuse("{}: the line 'version = {}' is missing from its top", file.string(), kFileVersion);
   const double* number = std::get_if<double>(&version->value);
   if (!number || *number != kFileVersion) {
-    refuse("{}: version is {}, but this program reads version {}", version->place, version->shown,
+    refuse("{}: version is {}, but this program reads only 'version = {}'", version->place, version->shown,
            kFileVersion);
   }
 }

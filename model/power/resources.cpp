@@ -96,7 +96,7 @@ std::vector<std::string> shortages(const Resources& needed, const Technology& te
   std::vector<std::string> found;
   if (!technology.device) return found;
   const auto compare = [&](std::int64_t need, std::int64_t have, const char* what) {
-    if (need > have) found.push_back(fmt::format("{} {} of {}", need, what, have));
+    if (need > have) found.push_back(fmt::format("{} {} (the part has {})", need, what, have));
   };
   const auto& device = *technology.device;
   compare(needed.dsps, device.dsps, "DSPs");

@@ -53,7 +53,7 @@ Technology open_technology(const std::string& name_or_file) {
   Technology technology;
   auto keys = coefficient_keys(technology);
   if (std::any_of(settings.begin(), settings.end(), [](auto& s) { return s.key.starts_with("device."); })) {
-    const auto more = device_keys(technology.device.emplace());
+    const auto more = device_keys(technology.device.emplace(Technology::Device{}));
     keys.insert(keys.end(), more.begin(), more.end());
   }
   apply_settings(keys, settings);

@@ -93,8 +93,8 @@ TEST_CASE("a design that does not fit says what is short") {
   CHECK(short_of("zu19eg", "zu19eg").empty());
   CHECK(short_of("zu15eg", "zu15eg").empty());
   CHECK(short_of("asic-fp32", "7nm").empty());
-  CHECK(short_of("zu19eg-fp32", "zu19eg").at(0) == "11135 DSPs of 1968");
-  CHECK_THAT(short_of("asic", "zu19eg").at(0), Contains("RAM blocks of 2008"));
+  CHECK(short_of("zu19eg-fp32", "zu19eg").at(0) == "11135 DSPs (the part has 1968)");
+  CHECK_THAT(short_of("asic", "zu19eg").at(0), Contains("RAM blocks (the part has 2008)"));
 }
 
 TEST_CASE("power is energy over time plus clock and static") {
