@@ -35,6 +35,7 @@ void print_json(const ImportOptions& options, const Imported& imported, double s
        {{"pictures", calibration.pictures.size()},
         {"images", calibration.images},
         {"clips", calibration.clips},
+        {"scant", calibration.is_scant()},
         {"files_not_opened", calibration.files_not_opened},
         {"skipped", calibration.skipped},
         {"feature_error", feature_error}}},
@@ -52,10 +53,20 @@ void print_line(std::string_view heading, const std::string& text) {
   fmt::print("{:<13}{}\n", heading, text);
 }
 
+std::string counted(std::int64_t count, std::string_view noun) {
+  return fmt::format("{} {}{}", count, noun, count == 1 ? "" : "s");
+}
+
 void print_calibration(const Calibration& calibration) {
   print_line("Calibration",
-             fmt::format("{} images, and {} frames of {} clips", calibration.images,
-                         std::ssize(calibration.pictures) - calibration.images, calibration.clips));
+             fmt::format("{}, and {} of {}", counted(calibration.images, "image"),
+                         counted(std::ssize(calibration.pictures) - calibration.images, "frame"),
+                         counted(calibration.clips, "clip")));
+  if (calibration.is_scant()) {
+    print_line("",
+               fmt::format("that is scant: expect lost accuracy with fewer than {} varied images or clips",
+                           kAdvisedCalibrationFiles));
+  }
   if (calibration.files_not_opened > 0) {
     print_line("", fmt::format("{} more files were not opened: a sample of {} pictures is the limit",
                                calibration.files_not_opened, kMostCalibrationPictures));
@@ -79,7 +90,7 @@ void print_text(const ImportOptions& options, const Imported& imported, double s
                                   input.is_assumed ? "assumed: ImageNet's" : "from the checkpoint"));
   print_line("LSTM and HD", "seeded, not trained: the classes have no meaning yet");
   print_calibration(calibration);
-  print_line("Error", fmt::format("{:.1f}% of the float features (RMS, on the calibration pictures)",
+  print_line("Error", fmt::format("{:.1f}% of the float features (RMS) on those pictures; others err more",
                                   100 * feature_error));
   if (accuracy) {
     print_line("Top-1", fmt::format("float {:.1f}%, quantised {:.1f}% on {} images; the two agree on {:.1f}%",

@@ -11,6 +11,7 @@ namespace hydrate {
 
 // Every picture's activations are held at once, so their number bounds the memory.
 constexpr int kMostCalibrationPictures = 256;
+constexpr int kAdvisedCalibrationFiles = 100;
 
 // Pictures are scaled to this square, whose centre is the frame: 256 for 224, as ImageNet networks are
 // tested.
@@ -22,6 +23,9 @@ struct Calibration {
   int clips = 0;
   std::int64_t files_not_opened = 0;  // because there were enough pictures
   std::vector<std::string> skipped;   // "FILE: cause"
+
+  // The frames of one clip are too alike to count for much more than one image.
+  bool is_scant() const { return images + clips < kAdvisedCalibrationFiles; }
 };
 
 // Takes the images in a folder and its subfolders, and evenly spaced frames of its clips. Of too many files,

@@ -7,6 +7,7 @@
 #include <charconv>
 #include <optional>
 #include <string>
+#include <utility>
 
 #include "model/base/error.hpp"
 #include "model/base/files.hpp"
@@ -21,8 +22,12 @@ struct Row {
   std::vector<std::string> cells;
 };
 
-// Rows with nothing in them are left out.
-std::vector<Row> read_rows(const fs::path& table) {
+struct Rows {
+  std::vector<Row> filled;
+  std::optional<int> misquoted;  // the row at which reading stopped
+};
+
+Rows split_rows(std::string_view text, char separator) {
   struct Reading {
     std::vector<Row> rows;
     Row open;
@@ -41,21 +46,14 @@ std::vector<Row> read_rows(const fs::path& table) {
     open = {open.number + 1, {}};
   };
 
-  std::string text = read_file(table);
-  if (const std::string_view mark = "\xEF\xBB\xBF"; text.starts_with(mark)) text.erase(0, mark.size());
   csv_parser parser{};
   csv_init(&parser, CSV_STRICT | CSV_STRICT_FINI | CSV_REPALL_NL | CSV_APPEND_NULL);
+  csv_set_delim(&parser, separator);
   const bool whole =
       csv_parse(&parser, text.data(), text.size(), end_cell, end_row, &reading) == text.size() &&
       csv_fini(&parser, end_cell, end_row, &reading) == 0;
   csv_free(&parser);
-  if (!whole) {
-    refuse(
-        "{}, row {}: a quotation mark is out of place; the table must be UTF-8, with commas between its "
-        "cells",
-        table.string(), reading.open.number);
-  }
-  return std::move(reading.rows);
+  return {std::move(reading.rows), whole ? std::nullopt : std::optional(reading.open.number)};
 }
 
 std::optional<std::size_t> find_column(const fs::path& table, const Row& row, const char* name) {
@@ -91,22 +89,24 @@ LabelledImage read_image(const fs::path& table, const Row& row, std::size_t file
 }  // namespace
 
 std::vector<LabelledImage> read_labels(const fs::path& table, int classes) {
-  const std::vector<Row> rows = read_rows(table);
-  for (auto header = rows.begin(); header != rows.end(); ++header) {
-    const auto file_column = find_column(table, *header, "file");
-    const auto label_column = find_column(table, *header, "label");
-    if (!file_column || !label_column) continue;  // a title
-    std::vector<LabelledImage> images;
-    for (auto row = header + 1; row != rows.end(); ++row) {
-      images.push_back(read_image(table, *row, *file_column, *label_column, classes));
+  std::string text = read_file(table);
+  if (const std::string_view mark = "\xEF\xBB\xBF"; text.starts_with(mark)) text.erase(0, mark.size());
+  for (const char separator : {',', ';', '\t'}) {  // only the right one reveals the header
+    const auto [rows, misquoted] = split_rows(text, separator);
+    for (auto header = rows.begin(); header != rows.end(); ++header) {
+      const auto file_column = find_column(table, *header, "file");
+      const auto label_column = find_column(table, *header, "label");
+      if (!file_column || !label_column) continue;  // a title
+      if (misquoted) refuse("{}, row {}: a quotation mark is out of place", table.string(), *misquoted);
+      std::vector<LabelledImage> images;
+      for (auto row = header + 1; row != rows.end(); ++row) {
+        images.push_back(read_image(table, *row, *file_column, *label_column, classes));
+      }
+      if (images.empty()) refuse("{}: has no rows below its header", table.string());
+      return images;
     }
-    if (images.empty()) refuse("{}: has no rows below its header", table.string());
-    return images;
   }
-  refuse(
-      "{}: has no header with the columns file and label; the table must be UTF-8, with commas between its "
-      "cells",
-      table.string());
+  refuse("{}: is not a UTF-8 table with a header that names the columns file and label", table.string());
 }
 
 }  // namespace hydrate

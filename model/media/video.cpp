@@ -106,7 +106,8 @@ class Video : public FrameSource {
     int result = avcodec_parameters_to_context(decoder_.get(), stream_->codecpar);
     decoder_->flags |= AV_CODEC_FLAG_BITEXACT;
     decoder_->idct_algo = FF_IDCT_SIMPLE;
-    decoder_->err_recognition = AV_EF_CRCCHECK | AV_EF_EXPLODE;  // rather than conceal damage
+    // Damage must not be concealed. The TIFF decoder conceals none, but would take an unknown tag for damage.
+    if (id != AV_CODEC_ID_TIFF) decoder_->err_recognition = AV_EF_CRCCHECK | AV_EF_EXPLODE;
     if (result >= 0) result = avcodec_open2(decoder_.get(), codec, nullptr);
     if (result < 0) refuse("{}: its {} stream cannot be decoded: {}", name_, codec->name, describe(result));
   }
@@ -115,19 +116,34 @@ class Video : public FrameSource {
     refuse("{}: frame {} cannot be decoded: {}", name_, frames_ + 1, cause);
   }
 
-  // Gives the decoder the stream's next packet, or tells it of the end.
-  void feed() {
-    int result = 0;
-    do {
+  // These two demuxers drop a partial last frame without a word. A GIF closes with one byte.
+  bool ends_within_a_frame() const {
+    const std::string_view format = file_->iformat->name;
+    return (format == "gif" || format == "yuv4mpegpipe") && read_up_to_ > 0 &&
+           avio_size(file_->pb) > read_up_to_ + 1;
+  }
+
+  // Reads the stream's next packet, and says whether there was one.
+  bool read_packet() {
+    const std::string_view cut = "the file is cut short or damaged";
+    while (true) {
       av_packet_unref(packet_.get());
-      result = listening(complaint_, [&] { return av_read_frame(file_.get(), packet_.get()); });
-    } while (result >= 0 && (packet_->stream_index != stream_->index || packet_->size == 0));
-    const bool ended = result == AVERROR_EOF;
-    if (result < 0 && !complaint_.empty()) refuse_frame("the file is cut short or damaged: " + complaint_);
-    if (result < 0 && !ended) refuse_frame(describe(result));
-    if (!ended && (packet_->flags & AV_PKT_FLAG_CORRUPT) != 0)
-      refuse_frame("the file is cut short or damaged");
-    result = avcodec_send_packet(decoder_.get(), ended ? nullptr : packet_.get());
+      const int result = listening(complaint_, [&] { return av_read_frame(file_.get(), packet_.get()); });
+      if (result < 0 && !complaint_.empty()) refuse_frame(fmt::format("{}: {}", cut, complaint_));
+      if (result == AVERROR_EOF && ends_within_a_frame()) refuse_frame(cut);
+      if (result == AVERROR_EOF) return false;
+      if (result < 0) refuse_frame(describe(result));
+
+      read_up_to_ = packet_->pos + packet_->size;
+      const bool is_ours = packet_->stream_index == stream_->index;
+      const bool is_last = file_->pb && avio_feof(file_->pb) != 0;  // the cut may fall in the sound
+      if ((packet_->flags & AV_PKT_FLAG_CORRUPT) != 0 && (is_ours || is_last)) refuse_frame(cut);
+      if (is_ours && packet_->size > 0) return true;
+    }
+  }
+
+  void feed() {
+    const int result = avcodec_send_packet(decoder_.get(), read_packet() ? packet_.get() : nullptr);
     if (result < 0) refuse_frame(describe(result));
   }
 
@@ -172,6 +188,7 @@ class Video : public FrameSource {
   Owned<AVFrame, av_frame_free> frame_{av_frame_alloc()};
   AVStream* stream_ = nullptr;
   std::string complaint_;
+  std::int64_t read_up_to_ = 0;  // in bytes
   std::int64_t frames_ = 0;
   std::optional<Picture> first_;  // decoded on opening, so that a bad file is refused before any work
 };

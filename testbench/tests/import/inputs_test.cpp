@@ -23,6 +23,7 @@ TEST_CASE("calibration takes every image, spreads the rest over a clip, and list
   const Calibration found = load_calibration(folder.path(), 8, no_progress, 5);
   CHECK(found.images == 1);
   CHECK(found.clips == 1);
+  CHECK(found.is_scant());
   CHECK(found.files_not_opened == 0);
   REQUIRE(found.pictures.size() == 5);
   CHECK(found.pictures[0].rgb[0] == 255);
@@ -50,7 +51,8 @@ TEST_CASE("labels are read as spreadsheets and scripts write them") {
   write_file(folder / "a.jpg", "");
   write_file(folder / "b, c.jpg", "");
   write_file(folder / "labels.csv",
-             GENERATE("file,label\na.jpg,3\n\"b, c.jpg\",0",
+             GENERATE("file;label\na.jpg;3\nb, c.jpg;0\n", "file\tlabel\na.jpg\t3\nb, c.jpg\t0\n",
+                      "file,label\na.jpg,3\n\"b, c.jpg\",0",
                       "\xEF\xBB\xBF"
                       "File, Label\r\na.jpg, 3\r\n\r\n\"b, c.jpg\",0\r\n,\r\n",
                       "Test set\n\n,label,note,file\n0,3.0,\"two\nlines\",a.jpg\n1,0.0,,\"b, c.jpg\"\n"));
@@ -62,8 +64,8 @@ TEST_CASE("a bad table of labels is refused with its row") {
   const ScratchFolder folder;
   write_file(folder / "a.jpg", "");
   const auto [contents, cause] = GENERATE(table<const char*, const char*>({
-      {"", "no header with the columns file and label"},
-      {"file;label\na.jpg;1\n", "commas between its cells"},
+      {"", "a header that names the columns file and label"},
+      {"a.jpg,1\n", "a header that names the columns file and label"},
       {"file,label,label\n", "row 1: two columns are named label"},
       {"file,label\n", "no rows below its header"},
       {"file,label\r\n\r\na.jpg,4\r\n", "row 3: label '4' is not a class number from 0 to 3"},

@@ -170,6 +170,13 @@ TEST_CASE("a file that is cut short is refused") {
   CHECK_THAT(refusal(path), Contains("cannot be decoded"));
 }
 
+TEST_CASE("raw frames that end within a frame are refused") {
+  const ScratchFolder folder;
+  write_grey_clip(folder / "cut.y4m", {1, 2, 3});
+  fs::resize_file(folder / "cut.y4m", fs::file_size(folder / "cut.y4m") - 100);
+  CHECK_THAT(refusal(folder / "cut.y4m"), Contains("frame 3 cannot be decoded: the file is cut short"));
+}
+
 TEST_CASE("a damaged frame is refused by its number") {
   const ScratchFolder folder;
   encode(folder / "clip.avi");
