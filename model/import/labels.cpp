@@ -33,8 +33,8 @@ Rows split_rows(std::string_view text, char separator) {
     Row open;
     int last_ending = 0;
   } reading;
-  const auto end_cell = [](void* text, std::size_t size, void* context) {
-    static_cast<Reading*>(context)->open.cells.emplace_back(static_cast<const char*>(text), size);
+  const auto end_cell = [](void* cell, std::size_t size, void* context) {
+    static_cast<Reading*>(context)->open.cells.emplace_back(static_cast<const char*>(cell), size);
   };
   const auto end_row = [](int ending, void* context) {
     auto& [rows, open, last_ending] = *static_cast<Reading*>(context);
