@@ -1,0 +1,170 @@
+// The descriptor formats. These lists are their one source: hydrate-interface writes
+// rtl/common/interface_pkg.sv and docs/interface.md from them.
+#pragma once
+
+#include <array>
+#include <cstdint>
+#include <vector>
+
+namespace hydrate {
+
+// Each entry is (name, bits, meaning). A negative width marks a signed field.
+// clang-format off
+#define HYDRATE_HEADER_FIELDS(FIELD) \
+  FIELD(tag, 16, "Names the descriptor in traces") \
+  FIELD(raise_irq, 1, "Raise the interrupt on retiring") \
+  FIELD(execute, 1, "Run the datapath after the loads") \
+  FIELD(load0_address, 32, "First load: a multiple of the bus width") \
+  FIELD(load0_beats, 28, "Its length; 0 for none") \
+  FIELD(load1_address, 32, "Second load") \
+  FIELD(load1_beats, 28, "Its length") \
+  FIELD(load2_address, 32, "Third load") \
+  FIELD(load2_beats, 28, "Its length") \
+  FIELD(store_address, 32, "Where the output goes; only nnpe's may be unaligned") \
+  FIELD(store_bytes, 26, "Its length; 0 for none")
+
+#define HYDRATE_TILES_FIELDS(FIELD) \
+  FIELD(address, 32, "Of the first tile; the others follow it") \
+  FIELD(count, 20, "Tiles to stream; 0 where there are no weights, or they are on chip") \
+  FIELD(beats, 28, "Length of a tile") \
+  FIELD(last_beats, 28, "Length of the last tile") \
+  FIELD(scale_beats, 20, "Length of the channel scales that open each tile") \
+  FIELD(groups, 20, "Groups in a tile; a group is an output channel for each unit")
+
+#define HYDRATE_PRE_FIELDS(FIELD) \
+  FIELD(last_column, 12, "The camera's width, less 1") \
+  FIELD(last_row, 12, "The camera's height, less 1") \
+  FIELD(left, 12, "First column kept") \
+  FIELD(right, 12, "Last column kept") \
+  FIELD(top, 12, "First row kept") \
+  FIELD(bottom, 12, "Last row kept") \
+  FIELD(red_gain, 12, "With 8 fraction bits") \
+  FIELD(red_offset, -21, "With 8 fraction bits") \
+  FIELD(green_gain, 12, "As for red") \
+  FIELD(green_offset, -21, "As for red") \
+  FIELD(blue_gain, 12, "As for red") \
+  FIELD(blue_offset, -21, "As for red")
+
+#define HYDRATE_NNPE_FIELDS(FIELD) \
+  FIELD(pool, 1, "Pool each channel, instead of convolving") \
+  FIELD(maximum, 1, "Pool by maximum, instead of by sum") \
+  FIELD(add_residual, 1, "Add the residual in the output stage") \
+  FIELD(input_buffer, 2, "Holds the input; load 0 fills it from address 0") \
+  FIELD(residual_buffer, 2, "Holds the residual; load 1 fills it from address 0") \
+  FIELD(output_buffer, 2, "Takes the output; the store empties it from address 0") \
+  FIELD(input_address, -27, "Of column 0 of row first_row, which may lie before the buffer") \
+  FIELD(residual_address, 25, "Of the first residual") \
+  FIELD(output_address, 25, "Of the first output") \
+  FIELD(input_rows, 16, "Rows of the input") \
+  FIELD(input_channels, 20, "Channels of the input") \
+  FIELD(row_length, 25, "Width x channels of the input") \
+  FIELD(kernel_rows, 12, "Height of the window") \
+  FIELD(span, 25, "Width of the window x input channels") \
+  FIELD(first_row, -18, "Minus the padding above") \
+  FIELD(first_column, -27, "Minus the padding to the left x input channels") \
+  FIELD(row_stride, 12, "Vertical stride") \
+  FIELD(line_step, 27, "Vertical stride x row_length") \
+  FIELD(column_step, 25, "Horizontal stride x input channels") \
+  FIELD(output_rows, 16, "Rows of the output") \
+  FIELD(output_columns, 16, "Columns of the output") \
+  FIELD(output_channels, 20, "Channels of the output") \
+  FIELD(pad_value, 8, "Stands for inputs outside the image") \
+  FIELD(zero_point, 8, "Of the output") \
+  FIELD(lowest, 8, "Smallest output: the zero point for ReLU") \
+  FIELD(residual_zero_point, 8, "Of the residual") \
+  FIELD(residual_multiplier, 20, "With 14 fraction bits; 0 without a residual") \
+  FIELD(pool_bias, -32, "Channel scale of an average pool") \
+  FIELD(pool_multiplier, -16, "Channel scale of an average pool") \
+  FIELD(pool_shift, 5, "Channel scale of an average pool")
+
+#define HYDRATE_LSTM_FIELDS(FIELD) \
+  FIELD(input_chunks, 12, "Vectors in the input, which load 0 brings") \
+  FIELD(hidden_chunks, 12, "Vectors in the hidden state, which load 1 brings") \
+  FIELD(gate_rows, 17, "Four times the hidden units") \
+  FIELD(first_step, 1, "Start from zero cells")
+
+#define HYDRATE_HD_FIELDS(FIELD) \
+  FIELD(train, 1, "Vote for a new exemplar, instead of comparing") \
+  FIELD(first_step, 1, "Start from zero distances or votes") \
+  FIELD(features, 13, "Features, which load 0 brings") \
+  FIELD(slices, 13, "Dimensions / encoder bits") \
+  FIELD(words, 13, "Dimensions / decoder bits") \
+  FIELD(exemplar_pitch, 13, "Words from one exemplar to the next") \
+  FIELD(exemplar_quads, 11, "An exemplar's length in 4 bytes, rounded up") \
+  FIELD(classes, 13, "Exemplars to compare with") \
+  FIELD(votes, 16, "Vectors in the new exemplar, this one included")
+
+#define HYDRATE_POST_FIELDS(FIELD) \
+  FIELD(classes, 13, "Distances, which load 0 brings") \
+  FIELD(sequence_number, 32, "Copied to the result")
+// clang-format on
+
+struct FieldInfo {
+  const char* name;
+  int bits;
+  const char* meaning;
+};
+
+struct PartInfo {
+  const char* name;
+  int offset;  // in bits
+  std::vector<FieldInfo> fields;
+};
+
+constexpr int kDescriptorBytes = 128;
+constexpr int kTilesOffset = 256;
+constexpr int kBodyOffset = 416;
+
+// A descriptor as it lies in memory: a header, tiles (nnpe and lstm), and the engine's own part.
+class Descriptor {
+ public:
+  template <typename Part>
+  Part get() const {
+    Part part;
+    int bit = Part::kOffset;
+    part.each([&](const char* /*name*/, int bits, std::int64_t& value) { value = take(bit, bits); });
+    return part;
+  }
+
+  // Refuses a value that its field cannot hold.
+  template <typename Part>
+  Descriptor& set(Part part) {
+    int bit = Part::kOffset;
+    part.each([&](const char* name, int bits, std::int64_t value) { put(bit, bits, value, name); });
+    return *this;
+  }
+
+  template <typename Part, typename Change>
+  Descriptor& edit(Change change) {
+    Part part = get<Part>();
+    change(part);
+    return set(part);
+  }
+
+  std::array<std::uint8_t, kDescriptorBytes> bytes{};
+
+ private:
+  std::int64_t take(int& bit, int bits) const;
+  void put(int& bit, int bits, std::int64_t value, const char* name);
+};
+
+#define HYDRATE_MEMBER(name, bits, meaning) std::int64_t name = 0;
+#define HYDRATE_VISIT(name, bits, meaning) visit(#name, bits, name);
+#define HYDRATE_INFO(name, bits, meaning) {#name, bits, meaning},
+#define HYDRATE_PART(Part, name, offset, FIELDS)                              \
+  struct Part {                                                               \
+    static constexpr int kOffset = offset;                                    \
+    static PartInfo info() { return {name, offset, {FIELDS(HYDRATE_INFO)}}; } \
+    template <typename Visit>                                                 \
+    void each(Visit visit){FIELDS(HYDRATE_VISIT)} FIELDS(HYDRATE_MEMBER)      \
+  }
+
+HYDRATE_PART(Header, "header", 0, HYDRATE_HEADER_FIELDS);
+HYDRATE_PART(Tiles, "tiles", kTilesOffset, HYDRATE_TILES_FIELDS);
+HYDRATE_PART(PreTask, "pre", kBodyOffset, HYDRATE_PRE_FIELDS);
+HYDRATE_PART(NnpeTask, "nnpe", kBodyOffset, HYDRATE_NNPE_FIELDS);
+HYDRATE_PART(LstmTask, "lstm", kBodyOffset, HYDRATE_LSTM_FIELDS);
+HYDRATE_PART(HdTask, "hd", kBodyOffset, HYDRATE_HD_FIELDS);
+HYDRATE_PART(PostTask, "post", kBodyOffset, HYDRATE_POST_FIELDS);
+
+}  // namespace hydrate

@@ -1,0 +1,43 @@
+// Arithmetic and sizing rules that several blocks share.
+package arithmetic_pkg;
+
+  // A product as a sum of shifted rows, so that no tool maps it to a DSP block.
+  function automatic logic signed [31:0] product(input logic signed [31:0] a, input logic signed [15:0] b);
+    integer row;
+    product = -((a <<< 15) & {32{b[15]}});
+    for (row = 0; row < 15; row = row + 1) product = product + ((a <<< row) & {32{b[row]}});
+  endfunction
+
+  function automatic logic signed [31:0] clamp(input logic signed [31:0] value, input logic signed [31:0] lowest,
+                                               input logic signed [31:0] highest);
+    clamp = value < lowest ? lowest : value > highest ? highest : value;
+  endfunction
+
+  // A tied vote gives 1 in odd dimensions and 0 in even ones.
+  function automatic logic majority(input logic [15:0] ones, input logic [15:0] votes, input logic odd_dimension);
+    majority = {ones, odd_dimension} > {1'b0, votes};
+  endfunction
+
+  function automatic integer larger(input integer a, input integer b);
+    larger = a > b ? a : b;
+  endfunction
+
+  function automatic integer ceil_div(input integer value, input integer step);
+    ceil_div = (value + step - 1) / step;
+  endfunction
+
+  function automatic integer index_bits(input integer entries);
+    index_bits = entries > 1 ? $clog2(entries) : 1;
+  endfunction
+
+  // Rows in memory are padded to whole beats, or to a whole fraction of one.
+  function automatic integer row_pitch(input integer bytes, input integer bus_bytes);
+    row_pitch = bytes >= bus_bytes ? (bytes + bus_bytes - 1) / bus_bytes * bus_bytes : 1 << $clog2(bytes);
+  endfunction
+
+  // Cycles from a SACC unit's last vector to its sum: the lanes, the adder tree and the accumulator.
+  function automatic integer sacc_latency(input integer lanes, input integer fan_in);
+    sacc_latency = 2 + ($clog2(lanes / 8) + $clog2(fan_in) - 1) / $clog2(fan_in);
+  endfunction
+
+endpackage

@@ -1,0 +1,93 @@
+// Writes a run of bytes, a burst at a time. Words are fetched ahead into a FIFO, so that a burst, once
+// offered, has no gap. The source may take up to five cycles to answer a fetch.
+module dma_writer #(
+    parameter integer BUS_BYTES   = 64,
+    parameter integer BURST_BYTES = 4096
+) (
+    input  logic                   clk_i,
+    input  logic                   rst_ni,
+    input  logic                   start_i,
+    input  logic [31:0]            address_i,  // these two hold until done_o
+    input  logic [25:0]            bytes_i,
+    output logic                   done_o,
+
+    output logic                   fetch_o,
+    input  logic                   fetched_i,
+    input  logic [8*BUS_BYTES-1:0] word_i,
+
+    output logic [31:0]            m_axi_awaddr,
+    output logic [7:0]             m_axi_awlen,
+    output logic                   m_axi_awvalid,
+    input  logic                   m_axi_awready,
+    output logic [8*BUS_BYTES-1:0] m_axi_wdata,
+    output logic [BUS_BYTES-1:0]   m_axi_wstrb,
+    output logic                   m_axi_wlast,
+    output logic                   m_axi_wvalid,
+    input  logic                   m_axi_wready,
+    input  logic                   m_axi_bvalid
+);
+  localparam integer BEAT_SHIFT = $clog2(BUS_BYTES);
+  localparam integer DEPTH = 8;
+
+  logic [BEAT_SHIFT-1:0] first_lane;
+  logic [27:0] last_byte, beats;
+  assign first_lane = address_i[BEAT_SHIFT-1:0];
+  assign last_byte  = 28'(first_lane) + 28'(bytes_i) - 1;
+  assign beats      = (last_byte >> BEAT_SHIFT) + 1;
+
+  logic [27:0] to_fetch_q, to_send_q;
+  logic [8:0] burst_left_q;
+  logic [3:0] reserved_q;  // words that are in the FIFO or on their way
+  logic first_q, open_q, bursts_left, word_waiting, send;
+
+  assign fetch_o      = to_fetch_q != 0 && reserved_q != 4'(DEPTH);
+  assign m_axi_wvalid = burst_left_q != 0 && word_waiting;
+  assign m_axi_wlast  = burst_left_q == 1;
+  assign m_axi_wstrb  = ({BUS_BYTES{1'b1}} << (first_q ? first_lane : '0)) &
+                        ({BUS_BYTES{1'b1}} >> (to_send_q == 1 ? ~last_byte[BEAT_SHIFT-1:0] : {BEAT_SHIFT{1'b0}}));
+  assign send         = m_axi_wvalid && m_axi_wready;
+  assign done_o       = m_axi_bvalid && !bursts_left;
+
+  always_ff @(posedge clk_i) begin
+    reserved_q <= reserved_q + 4'(fetch_o) - 4'(send);
+    if (fetch_o) to_fetch_q <= to_fetch_q - 1;
+    if (send) begin
+      to_send_q    <= to_send_q - 1;
+      burst_left_q <= burst_left_q - 1;
+      first_q      <= 0;
+    end
+    if (start_i) begin
+      to_fetch_q <= beats;
+      to_send_q  <= beats;
+      first_q    <= 1;
+    end
+
+    if (m_axi_awready) m_axi_awvalid <= 0;
+    if (m_axi_bvalid) open_q <= 0;
+    if (!open_q && word_waiting) begin
+      open_q        <= 1;
+      m_axi_awvalid <= 1;
+      burst_left_q  <= 9'(m_axi_awlen) + 1;
+    end
+    if (!rst_ni) {reserved_q, to_fetch_q, burst_left_q, open_q, m_axi_awvalid} <= 0;
+  end
+
+  burst_splitter #(.BUS_BYTES(BUS_BYTES), .BURST_BYTES(BURST_BYTES)) splitter (
+      .*,
+      .load_i   (start_i),
+      .beats_i  (beats),
+      .next_i   (m_axi_awvalid && m_axi_awready),
+      .any_o    (bursts_left),
+      .address_o(m_axi_awaddr),
+      .len_o    (m_axi_awlen)
+  );
+
+  fifo #(.BITS(8 * BUS_BYTES), .DEPTH(DEPTH)) words (
+      .*,
+      .push_i(fetched_i),
+      .data_i(word_i),
+      .pop_i (send),
+      .any_o (word_waiting),
+      .data_o(m_axi_wdata)
+  );
+endmodule

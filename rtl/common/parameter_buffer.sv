@@ -1,0 +1,145 @@
+// Holds tiles of channel scales and weights for UNITS vector units, in a ring of slots. It asks for a
+// tile as soon as a slot is free. With no tiles to stream, slot 0 holds what was preloaded.
+module parameter_buffer #(
+    parameter integer BUS_BYTES = 64,
+    parameter integer UNITS     = 8,
+    parameter integer LANES     = 256,
+    parameter integer SLOTS     = 2,
+    parameter integer ROWS      = 32,  // of weights in a slot
+    parameter integer GROUPS    = 32   // rows of scales in a slot
+) (
+    input  logic                     clk_i,
+    input  logic                     rst_ni,
+    input  logic                     decoded_i,
+    input  logic                     start_i,
+    input  logic [interface_pkg::TILES_BITS-1:0] tiles_i,
+
+    output logic                     request_o,
+    output logic [31:0]              address_o,
+    output logic [27:0]              beats_o,
+    input  logic                     request_ready_i,
+    input  logic                     tile_beat_i,
+    input  logic                     preload_scales_i,
+    input  logic                     preload_weights_i,
+    input  logic [8*BUS_BYTES-1:0]   beat_i,
+
+    // The sequencer's place: it steps through a group's rows, then repeats the group or goes on.
+    output logic                     ready_o,
+    output logic [23:0]              weight_row_o,
+    output logic [23:0]              scale_row_o,
+    output logic                     tile_ends_o,
+    input  logic                     step_i,
+    input  logic                     sum_ends_i,
+    input  logic                     group_ends_i,
+    input  logic                     release_i,  // the oldest tile's last step has read its scales
+
+    // Both reads take two cycles.
+    input  logic                     read_weights_i,
+    input  logic [23:0]              weight_row_i,
+    output logic [4*LANES*UNITS-1:0] weights_o,
+    input  logic                     read_scales_i,
+    input  logic [23:0]              scale_row_i,
+    output logic [64*UNITS-1:0]      scales_o
+);
+  localparam integer WEIGHT_PITCH = arithmetic_pkg::row_pitch(UNITS * LANES / 2, BUS_BYTES);
+  localparam integer SCALE_PITCH = arithmetic_pkg::row_pitch(UNITS * 8, BUS_BYTES);
+  // A slot starts on a beat.
+  localparam integer SLOT_ROWS = arithmetic_pkg::ceil_div(ROWS * WEIGHT_PITCH, BUS_BYTES) * BUS_BYTES / WEIGHT_PITCH;
+  localparam integer SLOT_GROUPS = arithmetic_pkg::ceil_div(GROUPS * SCALE_PITCH, BUS_BYTES) * BUS_BYTES / SCALE_PITCH;
+
+  function automatic logic [23:0] next_slot(input logic [23:0] row, input integer slot_rows);
+    next_slot = row == 24'((SLOTS - 1) * slot_rows) ? 0 : row + 24'(slot_rows);
+  endfunction
+
+  interface_pkg::tiles_t tiles;
+  assign tiles = tiles_i;
+
+  // Asking for tiles, and receiving them.
+  logic [19:0] to_request_q, to_receive_q;
+  logic [27:0] beat_q;
+  logic [23:0] fill_weights_q, fill_scales_q;
+  logic [3:0] reserved_q, filled_q;
+  logic requested, received, scale_beat, consumed;
+
+  assign request_o  = to_request_q != 0 && reserved_q != 4'(SLOTS);
+  assign beats_o    = to_request_q == 1 ? tiles.last_beats : tiles.beats;
+  assign requested  = request_o && request_ready_i;
+  assign received   = tile_beat_i && beat_q + 1 == (to_receive_q == 1 ? tiles.last_beats : tiles.beats);
+  assign scale_beat = beat_q < 28'(tiles.scale_beats);
+
+  always_ff @(posedge clk_i) begin
+    reserved_q <= reserved_q + 4'(requested) - 4'(release_i);
+    filled_q   <= filled_q + 4'(received) - 4'(consumed);
+    if (requested) begin
+      to_request_q <= to_request_q - 1;
+      address_o    <= address_o + (32'(tiles.beats) << $clog2(BUS_BYTES));
+    end
+    if (tile_beat_i) beat_q <= received ? 0 : beat_q + 1;
+    if (received) begin
+      to_receive_q   <= to_receive_q - 1;
+      fill_weights_q <= next_slot(fill_weights_q, SLOT_ROWS);
+      fill_scales_q  <= next_slot(fill_scales_q, SLOT_GROUPS);
+    end
+    if (start_i) begin
+      to_request_q <= tiles.count;
+      to_receive_q <= tiles.count;
+      address_o    <= tiles.address;
+      {beat_q, fill_weights_q, fill_scales_q, reserved_q, filled_q} <= 0;
+    end
+    if (!rst_ni) to_request_q <= 0;
+  end
+
+  // Following the sequencer.
+  logic [23:0] slot_weights_q, slot_scales_q, group_row_q;
+  logic [19:0] group_q;
+
+  assign ready_o     = filled_q != 0 || tiles.count == 0;
+  assign tile_ends_o = group_ends_i && group_q + 1 == tiles.groups;
+  assign consumed    = step_i && tile_ends_o;
+  assign scale_row_o = slot_scales_q + 24'(group_q);
+
+  always_ff @(posedge clk_i) begin
+    if (start_i) begin
+      {slot_weights_q, slot_scales_q, group_row_q, group_q, weight_row_o} <= 0;
+    end else if (consumed) begin
+      slot_weights_q <= next_slot(slot_weights_q, SLOT_ROWS);
+      group_row_q    <= next_slot(slot_weights_q, SLOT_ROWS);
+      weight_row_o   <= next_slot(slot_weights_q, SLOT_ROWS);
+      slot_scales_q  <= next_slot(slot_scales_q, SLOT_GROUPS);
+      group_q        <= 0;
+    end else if (step_i && group_ends_i) begin
+      group_row_q  <= weight_row_o + 1;
+      weight_row_o <= weight_row_o + 1;
+      group_q      <= group_q + 1;
+    end else if (step_i) begin
+      weight_row_o <= sum_ends_i ? group_row_q : weight_row_o + 1;
+    end
+  end
+
+  /* verilator lint_off UNUSEDSIGNAL */  // a row's padding
+  logic [8*WEIGHT_PITCH-1:0] weight_row;
+  logic [8*SCALE_PITCH-1:0] scale_row;
+  /* verilator lint_on UNUSEDSIGNAL */
+  assign weights_o = weight_row[4*LANES*UNITS-1:0];
+  assign scales_o  = scale_row[64*UNITS-1:0];
+
+  stream_ram #(.BUS_BYTES(BUS_BYTES), .ROW_BYTES(WEIGHT_PITCH), .ROWS(SLOTS * SLOT_ROWS)) weights (
+      .*,
+      .seek_i    (decoded_i || received),
+      .seek_row_i(decoded_i ? 24'd0 : next_slot(fill_weights_q, SLOT_ROWS)),
+      .write_i   (preload_weights_i || (tile_beat_i && !scale_beat)),
+      .read_i    (read_weights_i),
+      .row_i     (weight_row_i),
+      .data_o    (weight_row)
+  );
+
+  stream_ram #(.BUS_BYTES(BUS_BYTES), .ROW_BYTES(SCALE_PITCH), .ROWS(SLOTS * SLOT_GROUPS)) scales (
+      .*,
+      .seek_i    (decoded_i || received),
+      .seek_row_i(decoded_i ? 24'd0 : next_slot(fill_scales_q, SLOT_GROUPS)),
+      .write_i   (preload_scales_i || (tile_beat_i && scale_beat)),
+      .read_i    (read_scales_i),
+      .row_i     (scale_row_i),
+      .data_o    (scale_row)
+  );
+endmodule

@@ -1,0 +1,140 @@
+// The accelerator. Engines are numbered along the pipeline: pre, nnpe, one per LSTM layer, hd, post.
+// The parameters are the design's keys; the defaults are zu19eg's. Reset is synchronous, and lasts two cycles.
+module hydrate #(
+    parameter integer BUS_BYTES            = 64,
+    parameter integer BURST_BYTES          = 4096,
+    parameter integer OUTSTANDING_READS    = 2,
+    parameter integer TREE_FAN_IN          = 4,
+    parameter integer PRE_BUFFER_PIXELS    = 50176,
+    parameter integer NNPE_UNITS           = 8,
+    parameter integer NNPE_LANES           = 256,
+    parameter integer NNPE_POOL_LANES      = 64,
+    parameter integer NNPE_BUFFER_KIB      = 784,
+    parameter integer NNPE_PARAMETER_ROWS  = 32,
+    parameter integer LSTM_LAYERS          = 2,
+    parameter integer LSTM_MAX_INPUTS      = 2048,
+    parameter integer LSTM_MAX_HIDDEN      = 1024,
+    parameter integer LSTM_PARAMETER_SLOTS = 4,  // 1 for resident weights
+    // 32 bits a layer, the first layer lowest.
+    parameter logic [127:0] LSTM_LANES          = {64'd0, 32'd32, 32'd128},
+    parameter logic [127:0] LSTM_PARAMETER_ROWS = {64'd0, 32'd256, 32'd256},
+    parameter integer HD_DIMENSIONS        = 4096,
+    parameter integer HD_MAX_FEATURES      = 512,
+    parameter integer HD_MAX_CLASSES       = 128,
+    parameter integer HD_ENCODER_BITS      = 16,
+    parameter integer HD_DECODER_BITS      = 128,
+    localparam integer ENGINES = 4 + LSTM_LAYERS,
+    localparam integer NNPE_OUTPUT_BYTES = NNPE_UNITS > NNPE_POOL_LANES ? NNPE_UNITS : NNPE_POOL_LANES,
+    localparam integer TRACED_COUNTER_BITS = 64 * interface_pkg::COUNTERS
+) (
+    input  logic               clk_i,
+    input  logic               rst_ni,
+
+    input  logic               pixel_valid_i,
+    input  logic               pixel_first_i,
+    input  logic [23:0]        pixel_i,
+
+    input  logic               s_apb_psel,
+    input  logic               s_apb_penable,
+    input  logic               s_apb_pwrite,
+    input  logic [14:0]        s_apb_paddr,
+    input  logic [31:0]        s_apb_pwdata,
+    output logic [31:0]        s_apb_prdata,
+    output logic               s_apb_pready,
+    output logic [ENGINES-1:0] irq_o,
+
+    // For verification; a system may leave them open.
+    output logic [ENGINES-1:0]                     trace_retired_o,
+    output logic [16*ENGINES-1:0]                  trace_tag_o,
+    output logic [TRACED_COUNTER_BITS*ENGINES-1:0] trace_counters_o,
+    output logic                                   trace_write_o,
+    output logic [24:0]                            trace_offset_o,
+    output logic [8:0]                             trace_bytes_o,
+    output logic [8*NNPE_OUTPUT_BYTES-1:0]         trace_data_o,
+    output logic                                   trace_slice_valid_o,
+    output logic [HD_ENCODER_BITS-1:0]             trace_slice_o,
+
+`include "memory_ports.svh"
+);
+  localparam integer PRE = 0, NNPE = 1, LSTM = 2, HD = ENGINES - 2, POST = ENGINES - 1;
+
+  logic [32*ENGINES-1:0] prdata, s_axi_araddr, s_axi_awaddr;
+  logic [8*ENGINES-1:0] s_axi_arlen, s_axi_awlen;
+  logic [ENGINES-1:0] s_axi_arvalid, s_axi_arready, s_axi_rvalid, s_axi_awvalid, s_axi_awready;
+  logic [ENGINES-1:0] s_axi_wlast, s_axi_wvalid, s_axi_wready, s_axi_bvalid;
+  logic [8*BUS_BYTES-1:0] s_axi_rdata;
+  logic [8*BUS_BYTES*ENGINES-1:0] s_axi_wdata;
+  logic [BUS_BYTES*ENGINES-1:0] s_axi_wstrb;
+
+  // The control bus gives each engine 4 KiB.
+  logic [2:0] selected;
+  assign selected     = s_apb_paddr[14:12];
+  assign s_apb_prdata = 32'(selected) < ENGINES ? prdata[32*selected+:32] : 0;
+  assign s_apb_pready = 1;
+
+  axi_interconnect #(
+      .MASTERS(ENGINES), .BUS_BYTES(BUS_BYTES), .OUTSTANDING_READS(OUTSTANDING_READS)
+  ) bus (.*);
+
+`define ENGINE_PORTS(N) \
+      .s_apb_psel(s_apb_psel && selected == 3'(N)), .s_apb_paddr(s_apb_paddr[11:0]), \
+      .s_apb_prdata(prdata[32*(N)+:32]), .irq_o(irq_o[N]), \
+      .m_axi_araddr(s_axi_araddr[32*(N)+:32]), .m_axi_arlen(s_axi_arlen[8*(N)+:8]), \
+      .m_axi_arvalid(s_axi_arvalid[N]), .m_axi_arready(s_axi_arready[N]), \
+      .m_axi_rdata(s_axi_rdata), .m_axi_rvalid(s_axi_rvalid[N]), \
+      .m_axi_awaddr(s_axi_awaddr[32*(N)+:32]), .m_axi_awlen(s_axi_awlen[8*(N)+:8]), \
+      .m_axi_awvalid(s_axi_awvalid[N]), .m_axi_awready(s_axi_awready[N]), \
+      .m_axi_wdata(s_axi_wdata[8*BUS_BYTES*(N)+:8*BUS_BYTES]), .m_axi_wstrb(s_axi_wstrb[BUS_BYTES*(N)+:BUS_BYTES]), \
+      .m_axi_wlast(s_axi_wlast[N]), .m_axi_wvalid(s_axi_wvalid[N]), .m_axi_wready(s_axi_wready[N]), \
+      .m_axi_bvalid(s_axi_bvalid[N]), \
+      .trace_retired_o(trace_retired_o[N]), .trace_tag_o(trace_tag_o[16*(N)+:16]), \
+      .trace_counters_o(trace_counters_o[TRACED_COUNTER_BITS*(N)+:TRACED_COUNTER_BITS])
+
+  pre #(
+      .BUS_BYTES    (BUS_BYTES),
+      .BURST_BYTES  (BURST_BYTES),
+      .BUFFER_PIXELS(PRE_BUFFER_PIXELS)
+  ) pre_engine (.*, `ENGINE_PORTS(PRE));
+
+  nnpe #(
+      .BUS_BYTES     (BUS_BYTES),
+      .BURST_BYTES   (BURST_BYTES),
+      .UNITS         (NNPE_UNITS),
+      .LANES         (NNPE_LANES),
+      .TREE_FAN_IN   (TREE_FAN_IN),
+      .POOL_LANES    (NNPE_POOL_LANES),
+      .BUFFER_KIB    (NNPE_BUFFER_KIB),
+      .PARAMETER_ROWS(NNPE_PARAMETER_ROWS)
+  ) nnpe_engine (.*, `ENGINE_PORTS(NNPE));
+
+  for (genvar index = 0; index < LSTM_LAYERS; index++) begin : layer
+    lstm #(
+        .BUS_BYTES      (BUS_BYTES),
+        .BURST_BYTES    (BURST_BYTES),
+        .LANES          (LSTM_LANES[32*index+:32]),
+        .TREE_FAN_IN    (TREE_FAN_IN),
+        .MAX_INPUTS     (index == 0 ? LSTM_MAX_INPUTS : LSTM_MAX_HIDDEN),
+        .MAX_HIDDEN     (LSTM_MAX_HIDDEN),
+        .PARAMETER_SLOTS(LSTM_PARAMETER_SLOTS),
+        .PARAMETER_ROWS (LSTM_PARAMETER_ROWS[32*index+:32])
+    ) lstm_engine (.*, `ENGINE_PORTS(LSTM + index));
+  end
+
+  hd #(
+      .BUS_BYTES   (BUS_BYTES),
+      .BURST_BYTES (BURST_BYTES),
+      .DIMENSIONS  (HD_DIMENSIONS),
+      .MAX_FEATURES(HD_MAX_FEATURES),
+      .MAX_CLASSES (HD_MAX_CLASSES),
+      .ENCODER_BITS(HD_ENCODER_BITS),
+      .DECODER_BITS(HD_DECODER_BITS)
+  ) hd_engine (.*, `ENGINE_PORTS(HD));
+
+  post #(
+      .BUS_BYTES  (BUS_BYTES),
+      .BURST_BYTES(BURST_BYTES),
+      .MAX_CLASSES(HD_MAX_CLASSES)
+  ) post_engine (.*, `ENGINE_PORTS(POST));
+
+`undef ENGINE_PORTS
+endmodule

@@ -1,0 +1,206 @@
+// One LSTM layer. A descriptor that executes is one time step: each gate row is a dot product with the
+// input and the last hidden state. One that does not loads resident scales and weights, and the sigmoid table.
+module lstm #(
+    parameter integer BUS_BYTES       = 64,
+    parameter integer BURST_BYTES     = 4096,
+    parameter integer LANES           = 128,
+    parameter integer TREE_FAN_IN     = 4,
+    parameter integer MAX_INPUTS      = 2048,
+    parameter integer MAX_HIDDEN      = 1024,
+    parameter integer PARAMETER_SLOTS = 4,
+    parameter integer PARAMETER_ROWS  = 256
+) (
+`include "engine_ports.svh"
+);
+`include "core_signals.svh"
+  localparam integer SACC_LATENCY = arithmetic_pkg::sacc_latency(LANES, TREE_FAN_IN);
+  // A gate row is at least two vectors long.
+  localparam integer PARAMETER_GROUPS = PARAMETER_ROWS / 2 < 4 * MAX_HIDDEN ? PARAMETER_ROWS / 2 : 4 * MAX_HIDDEN;
+
+  interface_pkg::lstm_t task_fields;
+  assign task_fields = descriptor[interface_pkg::LSTM_OFFSET+:interface_pkg::LSTM_BITS];
+
+  // Cycle 0: the sequencer.
+  logic running_q, in_hidden_q, weights_ready, step, part_ends, row_ends, all_end, tile_ends;
+  logic [11:0] chunk_q;
+  logic [16:0] row_q;
+  logic [23:0] weight_row, scale_row;
+
+  assign step      = running_q && weights_ready;
+  assign part_ends = chunk_q + 1 == (in_hidden_q ? task_fields.hidden_chunks : task_fields.input_chunks);
+  assign row_ends  = part_ends && in_hidden_q;
+  assign all_end   = row_ends && row_q + 1 == task_fields.gate_rows;
+
+  always_ff @(posedge clk_i) begin
+    if (step) begin
+      chunk_q <= part_ends ? 0 : chunk_q + 1;
+      if (part_ends) in_hidden_q <= !in_hidden_q;
+      if (row_ends) row_q <= row_q + 1;
+      if (all_end) running_q <= 0;
+    end
+    if (start) {running_q, in_hidden_q, chunk_q, row_q} <= {1'b1, 30'b0};
+    if (!rst_ni) running_q <= 0;
+  end
+
+  // Cycle 1: the reads. Cycle 3: the SACC unit.
+  logic read, read_first, read_hidden, add, add_first, add_hidden;
+  logic [11:0] read_chunk;
+  logic [23:0] read_row;
+  logic [8*LANES-1:0] inputs, hidden_state;
+  logic [4*LANES-1:0] weights;
+  logic [31:0] sum;
+
+  delay_line #(.BITS(39), .CYCLES(1)) to_read (
+      .*,
+      .data_i({step, chunk_q == 0 && !in_hidden_q, in_hidden_q, chunk_q, weight_row}),
+      .data_o({read, read_first, read_hidden, read_chunk, read_row})
+  );
+  delay_line #(.BITS(3), .CYCLES(2)) to_add (
+      .*,
+      .data_i({read, read_first, read_hidden}),
+      .data_o({add, add_first, add_hidden})
+  );
+
+  stream_ram #(
+      .BUS_BYTES(BUS_BYTES), .ROW_BYTES(LANES), .ROWS(arithmetic_pkg::ceil_div(MAX_INPUTS, LANES))
+  ) input_ram (
+      .*,
+      .seek_i    (decoded),
+      .seek_row_i(24'd0),
+      .write_i   (load_beat[0] && executes),
+      .beat_i    (m_axi_rdata),
+      .read_i    (read && !read_hidden),
+      .row_i     (24'(read_chunk)),
+      .data_o    (inputs)
+  );
+  stream_ram #(
+      .BUS_BYTES(BUS_BYTES), .ROW_BYTES(LANES), .ROWS(arithmetic_pkg::ceil_div(MAX_HIDDEN, LANES))
+  ) hidden_ram (
+      .*,
+      .seek_i    (decoded),
+      .seek_row_i(24'd0),
+      .write_i   (load_beat[1] && executes),
+      .beat_i    (m_axi_rdata),
+      .read_i    (read && read_hidden),
+      .row_i     (24'(read_chunk)),
+      .data_o    (hidden_state)
+  );
+
+  sacc_unit #(.LANES(LANES), .FAN_IN(TREE_FAN_IN)) unit (
+      .*,
+      .valid_i      (add),
+      .first_i      (add_first),
+      .activations_i(add_hidden ? hidden_state : inputs),
+      .weights_i    (weights),
+      .sum_o        (sum)
+  );
+
+  // Cycle 3 + SACC_LATENCY: the sum meets its scale. Four cycles later it is a gate.
+  logic read_scale, scale_tile_ends, scale_all_end, tile_read, hidden_valid, hidden_last;
+  logic [23:0] read_scale_row;
+  logic [5:0] scaling_q;
+  logic [63:0] scale;
+  logic [7:0] gate, hidden;
+
+  delay_line #(.BITS(27), .CYCLES(1 + SACC_LATENCY)) to_scale (
+      .*,
+      .data_i({step && row_ends, step && tile_ends, step && all_end, scale_row}),
+      .data_o({read_scale, scale_tile_ends, scale_all_end, read_scale_row})
+  );
+  delay_line #(.CYCLES(2)) to_release (.*, .data_i(scale_tile_ends), .data_o(tile_read));
+  delay_line #(.CYCLES(14)) to_last (.*, .data_i(scale_all_end), .data_o(hidden_last));
+  always_ff @(posedge clk_i) scaling_q <= rst_ni ? {scaling_q[4:0], read_scale} : 0;
+
+  output_stage scaler (
+      .*,
+      .enable_i             (scaling_q[4:1]),
+      .sum_i                (sum),
+      .scale_i              (scale),
+      .residual_i           (8'd0),
+      .zero_point_i         (8'd128),
+      .lowest_i             (8'd0),
+      .residual_zero_point_i(8'd0),
+      .residual_multiplier_i(20'd0),
+      .value_o              (gate)
+  );
+
+  lstm_cell #(.BUS_BYTES(BUS_BYTES), .MAX_HIDDEN(MAX_HIDDEN)) cell_stage (
+      .*,
+      .decoded_i   (decoded),
+      .table_beat_i(load_beat[2]),
+      .beat_i      (m_axi_rdata),
+      .zero_cells_i(task_fields.first_step),
+      .valid_i     (scaling_q[5]),
+      .gate_i      (gate),
+      .valid_o     (hidden_valid),
+      .hidden_o    (hidden)
+  );
+
+  output_buffer #(.BUS_BYTES(BUS_BYTES), .ITEM_BYTES(1), .ITEMS(MAX_HIDDEN)) outputs (
+      .*,
+      .start_i  (start),
+      .push_i   (hidden_valid),
+      .item_i   (hidden),
+      .last_i   (hidden_last),
+      .done_o   (done),
+      .fetch_i  (fetch),
+      .fetched_o(fetched),
+      .word_o   (fetched_word)
+  );
+
+  logic tile_valid;
+  logic [31:0] tile_address;
+  logic [27:0] tile_beats;
+
+  parameter_buffer #(
+      .BUS_BYTES(BUS_BYTES), .UNITS(1), .LANES(LANES),
+      .SLOTS(PARAMETER_SLOTS), .ROWS(PARAMETER_ROWS), .GROUPS(arithmetic_pkg::larger(1, PARAMETER_GROUPS))
+  ) parameters (
+      .*,
+      .decoded_i        (decoded),
+      .start_i          (start),
+      .tiles_i          (descriptor[interface_pkg::TILES_OFFSET+:interface_pkg::TILES_BITS]),
+      .request_o        (tile_valid),
+      .address_o        (tile_address),
+      .beats_o          (tile_beats),
+      .request_ready_i  (tile_ready),
+      .tile_beat_i      (tile_beat),
+      .preload_scales_i (load_beat[0] && !executes),
+      .preload_weights_i(load_beat[1] && !executes),
+      .beat_i           (m_axi_rdata),
+      .ready_o          (weights_ready),
+      .weight_row_o     (weight_row),
+      .scale_row_o      (scale_row),
+      .tile_ends_o      (tile_ends),
+      .step_i           (step),
+      .sum_ends_i       (row_ends),
+      .group_ends_i     (row_ends),
+      .release_i        (tile_read),
+      .read_weights_i   (read),
+      .weight_row_i     (read_row),
+      .weights_o        (weights),
+      .read_scales_i    (read_scale),
+      .scale_row_i      (read_scale_row),
+      .scales_o         (scale)
+  );
+
+  // A hidden unit takes three products, five table entries, and its cell's two bytes each way.
+  engine_shell #(.BUS_BYTES(BUS_BYTES), .BURST_BYTES(BURST_BYTES)) shell (
+      .*,
+      .tile_valid_i      (tile_valid),
+      .tile_address_i    (tile_address),
+      .tile_beats_i      (tile_beats),
+      .busy_i            (step),
+      .awaiting_tile_i   (running_q && !weights_ready),
+      .lane_ops_i        (add ? LANES : 0),
+      .byte_ops_i        (32'd0),
+      .bit_ops_i         (32'd0),
+      .multiplies_i      (32'(scaling_q[3]) + (hidden_valid ? 3 : 0)),
+      .data_read_bytes_i ((read ? LANES : 0) + (hidden_valid ? 2 : 0)),
+      .data_write_bytes_i(hidden_valid ? 32'd3 : 32'd0),
+      .table_read_bytes_i((read ? LANES / 2 : 0) + (read_scale ? 8 : 0) + (hidden_valid ? 5 : 0)),
+      .awaiting_frame_i  (1'b0),
+      .captured_frame_i  (32'd0),
+      .dropped_frames_i  (32'd0)
+  );
+endmodule

@@ -1,0 +1,270 @@
+// The neural network processing engine. A descriptor is one layer, or a band of its output rows.
+// All units see the same vector of activations, and each has its own output channel's weights.
+// Cycle numbers in the comments count from the sequencer's step.
+module nnpe #(
+    parameter integer BUS_BYTES      = 64,
+    parameter integer BURST_BYTES    = 4096,
+    parameter integer UNITS          = 8,
+    parameter integer LANES          = 256,
+    parameter integer TREE_FAN_IN    = 4,
+    parameter integer POOL_LANES     = 64,
+    parameter integer BUFFER_KIB     = 784,
+    parameter integer PARAMETER_ROWS = 32,
+    localparam integer OUTPUT_BYTES = UNITS > POOL_LANES ? UNITS : POOL_LANES
+) (
+`include "engine_ports.svh"
+    ,
+    // Each output as it is written, with its offset in the layer's or band's output.
+    output logic                      trace_write_o,
+    output logic [24:0]               trace_offset_o,
+    output logic [8:0]                trace_bytes_o,
+    output logic [8*OUTPUT_BYTES-1:0] trace_data_o
+);
+`include "core_signals.svh"
+  localparam integer SACC_LATENCY = arithmetic_pkg::sacc_latency(LANES, TREE_FAN_IN);
+  localparam integer WORD_BYTES = 1 << $clog2(arithmetic_pkg::larger(BUS_BYTES, OUTPUT_BYTES));
+  localparam integer VECTOR_BYTES = arithmetic_pkg::larger(LANES, WORD_BYTES);
+
+  /* verilator lint_off UNUSEDSIGNAL */  // the rest is for the sequencer, or is more than a port's users need
+  interface_pkg::nnpe_t layer;
+  logic [8*VECTOR_BYTES-1:0] vector;
+  logic [8*WORD_BYTES-1:0] word;
+  /* verilator lint_on UNUSEDSIGNAL */
+  assign layer = descriptor[interface_pkg::NNPE_OFFSET+:interface_pkg::NNPE_BITS];
+
+  // Cycle 0: the sequencer.
+  logic weights_ready, running, step, convolve, sum_begins, sum_ends, group_ends, layer_ends, tile_ends, row_inside;
+  logic [26:0] line_address, column;
+  logic [24:0] output_offset;
+  logic [23:0] weight_row, scale_row;
+  logic [10:0] lanes;
+  logic [8:0] outputs;
+  assign convolve = step && !layer.pool;
+
+  nnpe_sequencer #(.UNITS(UNITS), .LANES(LANES), .POOL_LANES(POOL_LANES)) sequencer (
+      .*,
+      .start_i        (start),
+      .layer_i        (layer),
+      .ready_i        (weights_ready),
+      .running_o      (running),
+      .step_o         (step),
+      .sum_begins_o   (sum_begins),
+      .sum_ends_o     (sum_ends),
+      .group_ends_o   (group_ends),
+      .layer_ends_o   (layer_ends),
+      .line_address_o (line_address),
+      .column_o       (column),
+      .row_inside_o   (row_inside),
+      .lanes_o        (lanes),
+      .outputs_o      (outputs),
+      .output_offset_o(output_offset)
+  );
+
+  // Cycle 1: activations are read. Cycle 3: weights are read. Cycle 5: both reach the lanes.
+  logic read, read_row_inside, read_weights, add, add_first;
+  logic [26:0] read_address, read_column;
+  logic [23:0] read_weight_row;
+  logic [10:0] read_lanes;
+  logic [8:0] read_outputs;
+  logic [8*VECTOR_BYTES-1:0] unpadded;
+  logic [4*LANES*UNITS-1:0] weights;
+
+  delay_line #(.BITS(76), .CYCLES(1)) to_read (
+      .*,
+      .data_i({step, row_inside, line_address + column, column, lanes, outputs}),
+      .data_o({read, read_row_inside, read_address, read_column, read_lanes, read_outputs})
+  );
+  delay_line #(.BITS(25), .CYCLES(3)) to_weights (
+      .*,
+      .data_i({convolve, weight_row}),
+      .data_o({read_weights, read_weight_row})
+  );
+  delay_line #(.BITS(2), .CYCLES(5)) to_add (.*, .data_i({step, sum_begins}), .data_o({add, add_first}));
+
+  nnpe_padding #(.BYTES(VECTOR_BYTES)) padding (
+      .*,
+      .valid_i     (read),
+      .column_i    (read_column),
+      .row_inside_i(read_row_inside),
+      .lanes_i     (read_lanes),
+      .row_length_i(layer.row_length),
+      .pad_value_i (layer.pad_value),
+      .vector_i    (unpadded),
+      .vector_o    (vector)
+  );
+
+  logic [8*POOL_LANES-1:0] maxima;
+  logic [32*UNITS-1:0] pool_sums;
+
+  nnpe_pool #(.MAXIMA(POOL_LANES), .SUMS(UNITS)) pool (
+      .*,
+      .first_i   (add_first),
+      .compare_i (add && layer.maximum),
+      .compared_i(vector[8*POOL_LANES-1:0]),
+      .maxima_o  (maxima),
+      .add_i     (add && layer.pool && !layer.maximum),
+      .added_i   (vector[8*UNITS-1:0]),
+      .sums_o    (pool_sums)
+  );
+
+  // A finished sum's ticket: {valid, last of the layer, channels, offset}. A pool's sum is ready in cycle 6,
+  // and a convolution's in cycle 5 + SACC_LATENCY, so its residual is read three cycles before that.
+  localparam integer TICKET_BITS = 36;
+  localparam integer VALID = 35, LAST = 34;
+  logic [TICKET_BITS-1:0] ticket, at_residual, convolved, pooled, summed, scaled, result;
+  logic read_scales, tile_read;
+  logic [23:0] read_scale_row;
+  assign ticket = step && sum_ends ? {1'b1, layer_ends, outputs, output_offset} : '0;
+  assign summed = layer.maximum ? '0 : convolved | pooled;
+  assign result = layer.maximum ? pooled : scaled;
+
+  delay_line #(.BITS(TICKET_BITS), .CYCLES(2 + SACC_LATENCY)) to_residual (
+      .*,
+      .data_i(layer.pool ? {TICKET_BITS{1'b0}} : ticket),
+      .data_o(at_residual)
+  );
+  delay_line #(.BITS(TICKET_BITS), .CYCLES(3)) to_convolved (.*, .data_i(at_residual), .data_o(convolved));
+  delay_line #(.BITS(TICKET_BITS), .CYCLES(6)) to_pooled (
+      .*,
+      .data_i(layer.pool ? ticket : {TICKET_BITS{1'b0}}),
+      .data_o(pooled)
+  );
+  delay_line #(.BITS(TICKET_BITS), .CYCLES(4)) to_scaled (.*, .data_i(summed), .data_o(scaled));
+  delay_line #(.BITS(25), .CYCLES(3 + SACC_LATENCY)) to_scales (
+      .*,
+      .data_i({convolve && sum_ends, scale_row}),
+      .data_o({read_scales, read_scale_row})
+  );
+  delay_line #(.CYCLES(5 + SACC_LATENCY)) to_release (.*, .data_i(convolve && tile_ends), .data_o(tile_read));
+
+  logic [64*UNITS-1:0] scales;
+  logic [8*UNITS-1:0] values;
+  logic [2:0] scaling_q;
+
+  for (genvar index = 0; index < UNITS; index++) begin : unit
+    logic [31:0] sum;
+
+    sacc_unit #(.LANES(LANES), .FAN_IN(TREE_FAN_IN)) sacc (
+        .*,
+        .valid_i      (add && !layer.pool),
+        .first_i      (add_first),
+        .activations_i(vector[8*LANES-1:0]),
+        .weights_i    (weights[4*LANES*index+:4*LANES]),
+        .sum_o        (sum)
+    );
+
+    output_stage scaler (
+        .*,
+        .enable_i             ({scaling_q, summed[VALID]}),
+        .sum_i                (layer.pool ? pool_sums[32*index+:32] : sum),
+        .scale_i              (layer.pool ? {11'b0, layer.pool_shift, layer.pool_multiplier, layer.pool_bias}
+                                          : scales[64*index+:64]),
+        .residual_i           (layer.add_residual ? word[8*index+:8] : layer.residual_zero_point),
+        .zero_point_i         (layer.zero_point),
+        .lowest_i             (layer.lowest),
+        .residual_zero_point_i(layer.residual_zero_point),
+        .residual_multiplier_i(layer.residual_multiplier),
+        .value_o              (values[8*index+:8])
+    );
+  end
+
+  assign trace_write_o = result[VALID];
+  assign {trace_bytes_o, trace_offset_o} = result[LAST-1:0];
+  assign trace_data_o = layer.maximum ? (8 * OUTPUT_BYTES)'(maxima) : (8 * OUTPUT_BYTES)'(values);
+
+  // Loads and the store use the buffers while the datapath does not.
+  logic [26:0] input_fill_q, residual_fill_q, store_q;
+  logic [2:0] fetching_q;
+  logic loading, read_residual;
+  assign loading       = load_beat[0] || load_beat[1];
+  assign read_residual = at_residual[VALID] && layer.add_residual;
+  assign fetched       = fetching_q[2];
+  assign fetched_word  = word[8*BUS_BYTES-1:0];
+
+  always_ff @(posedge clk_i) begin
+    if (load_beat[0]) input_fill_q <= input_fill_q + 27'(BUS_BYTES);
+    if (load_beat[1]) residual_fill_q <= residual_fill_q + 27'(BUS_BYTES);
+    if (fetch) store_q <= store_q + 27'(BUS_BYTES);
+    if (decoded) {input_fill_q, residual_fill_q, store_q} <= 0;
+    fetching_q <= {fetching_q[1:0], fetch};
+    scaling_q  <= {scaling_q[1:0], summed[VALID]};
+    done       <= result[LAST];
+    if (!rst_ni) {fetching_q, scaling_q, done} <= 0;
+  end
+
+  activation_buffers #(.BUFFER_BYTES(1024 * BUFFER_KIB), .WORD_BYTES(WORD_BYTES), .VECTOR_BYTES(VECTOR_BYTES)) buffers (
+      .*,
+      .vector_read_i   (read && read_row_inside),
+      .vector_buffer_i (layer.input_buffer),
+      .vector_address_i(read_address),
+      .vector_o        (unpadded),
+      .word_read_i     (fetch || read_residual),
+      .word_buffer_i   (fetch ? layer.output_buffer : layer.residual_buffer),
+      .word_address_i  (fetch ? store_q : 27'(layer.residual_address) + 27'(at_residual[24:0])),
+      .word_o          (word),
+      .write_i         (loading || trace_write_o),
+      .write_buffer_i  (load_beat[0] ? layer.input_buffer : load_beat[1] ? layer.residual_buffer : layer.output_buffer),
+      .write_address_i (load_beat[0] ? input_fill_q :
+                        load_beat[1] ? residual_fill_q : 27'(layer.output_address) + 27'(trace_offset_o)),
+      .write_bytes_i   (loading ? 9'(BUS_BYTES) : trace_bytes_o),
+      .write_data_i    (loading ? (8 * WORD_BYTES)'(m_axi_rdata) : (8 * WORD_BYTES)'(trace_data_o))
+  );
+
+  logic tile_valid;
+  logic [31:0] tile_address;
+  logic [27:0] tile_beats;
+
+  parameter_buffer #(
+      .BUS_BYTES(BUS_BYTES), .UNITS(UNITS), .LANES(LANES), .SLOTS(2), .ROWS(PARAMETER_ROWS), .GROUPS(PARAMETER_ROWS)
+  ) parameters (
+      .*,
+      .decoded_i        (decoded),
+      .start_i          (start),
+      .tiles_i          (descriptor[interface_pkg::TILES_OFFSET+:interface_pkg::TILES_BITS]),
+      .request_o        (tile_valid),
+      .address_o        (tile_address),
+      .beats_o          (tile_beats),
+      .request_ready_i  (tile_ready),
+      .tile_beat_i      (tile_beat),
+      .preload_scales_i (1'b0),
+      .preload_weights_i(1'b0),
+      .beat_i           (m_axi_rdata),
+      .ready_o          (weights_ready),
+      .weight_row_o     (weight_row),
+      .scale_row_o      (scale_row),
+      .tile_ends_o      (tile_ends),
+      .step_i           (convolve),
+      .sum_ends_i       (sum_ends),
+      .group_ends_i     (group_ends),
+      .release_i        (tile_read),
+      .read_weights_i   (read_weights),
+      .weight_row_i     (read_weight_row),
+      .weights_o        (weights),
+      .read_scales_i    (read_scales),
+      .scale_row_i      (read_scale_row),
+      .scales_o         (scales)
+  );
+
+  logic [31:0] lanes_read, residuals_read;
+  assign lanes_read     = read ? 32'(read_lanes) : 0;
+  assign residuals_read = read_residual ? 32'(at_residual[33:25]) : 0;
+
+  engine_shell #(.BUS_BYTES(BUS_BYTES), .BURST_BYTES(BURST_BYTES)) shell (
+      .*,
+      .tile_valid_i      (tile_valid),
+      .tile_address_i    (tile_address),
+      .tile_beats_i      (tile_beats),
+      .busy_i            (step),
+      .awaiting_tile_i   (running && !weights_ready),
+      .lane_ops_i        (layer.pool ? 32'd0 : arithmetic_pkg::product(lanes_read, 16'(read_outputs))),
+      .byte_ops_i        (layer.pool ? lanes_read : 32'd0),
+      .bit_ops_i         (32'd0),
+      .multiplies_i      (32'(summed[33:25]) + residuals_read),
+      .data_read_bytes_i (lanes_read + residuals_read),
+      .data_write_bytes_i(32'(trace_bytes_o)),
+      .table_read_bytes_i((read_weights ? UNITS * LANES / 2 : 0) + (read_scales ? 8 * UNITS : 0)),
+      .awaiting_frame_i  (1'b0),
+      .captured_frame_i  (32'd0),
+      .dropped_frames_i  (32'd0)
+  );
+endmodule

@@ -1,0 +1,109 @@
+// Walks a layer, from the outermost loop: groups of output channels, output rows, output columns, kernel
+// rows, and the vectors of a kernel row. The descriptor holds every product, so it needs only adders.
+module nnpe_sequencer #(
+    parameter integer UNITS      = 8,
+    parameter integer LANES      = 256,
+    parameter integer POOL_LANES = 64
+) (
+    input  logic               clk_i,
+    input  logic               rst_ni,
+    input  logic               start_i,
+    input  logic [interface_pkg::NNPE_BITS-1:0] layer_i,
+    input  logic               ready_i,
+
+    output logic               running_o,
+    output logic               step_o,
+    output logic               sum_begins_o,
+    output logic               sum_ends_o,
+    output logic               group_ends_o,
+    output logic               layer_ends_o,
+
+    output logic [26:0]        line_address_o,  // of column 0 in the input row
+    output logic signed [26:0] column_o,        // of lane 0 in that row, in bytes
+    output logic               row_inside_o,
+    output logic [10:0]        lanes_o,         // that take part in this step
+    output logic [8:0]         outputs_o,       // channels in this group
+    output logic [24:0]        output_offset_o
+);
+  /* verilator lint_off UNUSEDSIGNAL */  // the rest is for the datapath
+  interface_pkg::nnpe_t layer;
+  /* verilator lint_on UNUSEDSIGNAL */
+  assign layer = layer_i;
+
+  logic [19:0] channel_q, channels_left, group_size;
+  logic [15:0] output_row_q, output_column_q;
+  logic [11:0] kernel_row_q;
+  logic [24:0] span_left_q, vector_step;
+  logic [17:0] top_row_q, row_q;  // above the image these wrap, and so compare as too large
+  logic [26:0] top_address_q, left_column_q, first_column;
+  logic kernel_row_ends, line_ends;
+
+  assign group_size      = layer.maximum ? 20'(POOL_LANES) : 20'(UNITS);
+  assign vector_step     = layer.pool ? 25'(layer.input_channels) : 25'(LANES);
+  assign channels_left   = layer.output_channels - channel_q;
+  assign first_column    = layer.first_column + (layer.pool ? 27'(channel_q) : 27'd0);
+
+  assign step_o          = running_o && ready_i;
+  assign kernel_row_ends = span_left_q <= vector_step;
+  assign sum_ends_o      = kernel_row_ends && kernel_row_q + 1 == layer.kernel_rows;
+  assign line_ends       = sum_ends_o && output_column_q + 1 == layer.output_columns;
+  assign group_ends_o    = line_ends && output_row_q + 1 == layer.output_rows;
+  assign layer_ends_o    = group_ends_o && channels_left <= group_size;
+  assign row_inside_o    = row_q < 18'(layer.input_rows);
+  assign outputs_o       = 9'(channels_left < group_size ? channels_left : group_size);
+  assign lanes_o         = layer.pool ? 11'(outputs_o) : kernel_row_ends ? 11'(span_left_q) : 11'(LANES);
+
+  // Where the next sum's window lies.
+  logic restart;
+  logic [19:0] next_channel;
+  logic [17:0] next_top_row;
+  logic [26:0] next_top_address, next_left_column;
+
+  always_comb begin
+    restart          = start_i || group_ends_o;
+    next_channel     = start_i ? 0 : channel_q + group_size;
+    next_top_row     = top_row_q;
+    next_top_address = top_address_q;
+    next_left_column = left_column_q + 27'(layer.column_step);
+    if (restart) begin
+      next_top_row     = layer.first_row;
+      next_top_address = layer.input_address;
+      next_left_column = layer.first_column + (layer.pool ? 27'(next_channel) : 27'd0);
+    end else if (line_ends) begin
+      next_top_row     = top_row_q + 18'(layer.row_stride);
+      next_top_address = top_address_q + layer.line_step;
+      next_left_column = first_column;
+    end
+  end
+
+  always_ff @(posedge clk_i) begin
+    if (start_i || (step_o && sum_ends_o)) begin
+      running_o       <= start_i || !layer_ends_o;
+      sum_begins_o    <= 1;
+      kernel_row_q    <= 0;
+      span_left_q     <= layer.span;
+      top_row_q       <= next_top_row;
+      row_q           <= next_top_row;
+      top_address_q   <= next_top_address;
+      line_address_o  <= next_top_address;
+      left_column_q   <= next_left_column;
+      column_o        <= next_left_column;
+      output_column_q <= restart || line_ends ? 0 : output_column_q + 1;
+      output_row_q    <= restart ? 0 : output_row_q + 16'(line_ends);
+      output_offset_o <= restart ? 25'(next_channel) : output_offset_o + 25'(layer.output_channels);
+      if (restart) channel_q <= next_channel;
+    end else if (step_o && kernel_row_ends) begin
+      sum_begins_o   <= 0;
+      kernel_row_q   <= kernel_row_q + 1;
+      span_left_q    <= layer.span;
+      row_q          <= row_q + 1;
+      line_address_o <= line_address_o + 27'(layer.row_length);
+      column_o       <= left_column_q;
+    end else if (step_o) begin
+      sum_begins_o <= 0;
+      span_left_q  <= span_left_q - vector_step;
+      column_o     <= column_o + 27'(vector_step);
+    end
+    if (!rst_ni) running_o <= 0;
+  end
+endmodule
