@@ -66,6 +66,7 @@ struct Design {
   struct Dram {
     double transfer_rate_mts = 0;  // million transfers a second
     int width_bits = 0;
+    double efficiency = 0;  // share of transfers that the controller fills, misses and refresh aside
     int banks = 0;
     int row_bytes = 0;
     double latency_ns = 0;     // from a read request to its first data, with the row open

@@ -38,6 +38,7 @@ std::vector<Key> design_keys(Design& design) {
       {"bus.outstanding_reads", &bus.outstanding_reads, {1, 16}, "Read bursts that may be in flight"},
       {"dram.transfer_rate_mts", &dram.transfer_rate_mts, {10, 100000}, "Million transfers a second"},
       {"dram.width_bits", &dram.width_bits, powers_of_two(8, 1024), "Bits in a transfer"},
+      {"dram.efficiency", &dram.efficiency, {0.01, 1}, "Share of transfers that the controller fills"},
       {"dram.banks", &dram.banks, powers_of_two(1, 256), "Banks, each with one open row"},
       {"dram.row_bytes", &dram.row_bytes, powers_of_two(256, 65536), "Size of a row"},
       {"dram.latency_ns", &dram.latency_ns, {0, 1e5}, "From a read request to its first data, with the row open"},

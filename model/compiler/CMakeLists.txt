@@ -1,0 +1,1 @@
+hydrate_library(compiler hydrate_interface hydrate_design hydrate_network)

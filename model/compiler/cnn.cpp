@@ -1,0 +1,176 @@
+// Turns each layer into descriptors for the NNPE: one, or one per band of output rows where a tensor
+// is larger than a buffer.
+#include <algorithm>
+
+#include "model/base/error.hpp"
+#include "model/compiler/builder.hpp"
+#include "model/compiler/parameter_layout.hpp"
+#include "model/compiler/placement.hpp"
+
+namespace hydrate {
+namespace {
+
+// Some rows of a tensor: where the datapath finds them, and the transfer that brings or takes them.
+struct Band {
+  std::int64_t buffer_address = 0;
+  Address memory_address = 0;
+  std::int64_t memory_bytes = 0;  // 0 for a tensor on chip
+};
+
+class CnnCompiler {
+ public:
+  explicit CnnCompiler(Builder& builder)
+      : builder_(builder),
+        network_(builder.network),
+        design_(builder.design),
+        placement_(place_tensors(network_, buffer_bytes() / design_.activation_bytes())) {
+    const auto features = static_cast<TensorId>(network_.layers.size());
+    addresses_.push_back(builder.program.frames.base);
+    for (TensorId id = 1; id < features; ++id) {
+      const std::int64_t elements = network_.tensor(id).shape.elements();
+      addresses_.push_back(placement_.on_chip[id] ? 0 : builder.activation_slots(elements, 1).base);
+    }
+    addresses_.push_back(builder.program.features.base);
+  }
+
+  void add_layer(int index) {
+    const Layer& layer = network_.layers[index];
+    const Tiles tiles = layer.kind == LayerKind::kConvolution ? add_parameters(layer) : Tiles{};
+    const int height = layer.output.shape.height;
+    const int rows = band_rows(index);
+    for (int first = 0; first < height; first += rows)
+      add_band(index, tiles, first, std::min(rows, height - first));
+  }
+
+ private:
+  std::int64_t buffer_bytes() const { return std::int64_t{design_.nnpe.buffer_kib} * 1024; }
+
+  std::int64_t row_bytes(TensorId id) const {
+    const Shape& shape = network_.tensor(id).shape;
+    return std::int64_t{shape.width} * shape.channels * design_.activation_bytes();
+  }
+
+  Tiles add_parameters(const Layer& layer) {
+    const std::int64_t span = std::int64_t{layer.window.width} * network_.tensor(layer.input).shape.channels;
+    const ParameterLayout layout(design_, design_.nnpe.units, design_.nnpe.lanes, layer.output.shape.channels,
+                                 std::vector(layer.window.height, span));
+    builder_.require(layer.name, "nnpe.parameter_rows", design_.nnpe.parameter_rows, layout.rows_per_group());
+    Tiles tiles = layout.tiles(0, design_.nnpe.parameter_rows / layout.rows_per_group());
+    tiles.address = builder_.add_constant(layout.bytes(tiles),
+                                          [&] { return layout.pack(tiles, layer.weights, layer.scales); });
+    return tiles;
+  }
+
+  // The largest buffer that a band of this many output rows needs. A part of a tensor may start mid-beat.
+  std::int64_t bytes_needed(int index, int output_rows) const {
+    const Layer& layer = network_.layers[index];
+    const auto needed = [&](TensorId id, std::int64_t rows) {
+      const int height = network_.tensor(id).shape.height;
+      return std::min(height * row_bytes(id), rows * row_bytes(id) + design_.bus_bytes() - 1);
+    };
+    const std::int64_t input_rows =
+        std::int64_t{output_rows - 1} * layer.window.stride_y + layer.window.height;
+    return std::max(needed(layer.input, input_rows), needed(index + 1, output_rows));
+  }
+
+  int band_rows(int index) const {
+    const Layer& layer = network_.layers[index];
+    builder_.require(layer.name, "nnpe.buffer_kib", design_.nnpe.buffer_kib,
+                     ceil_div(bytes_needed(index, 1), 1024));
+    int rows = layer.output.shape.height;
+    while (bytes_needed(index, rows) > buffer_bytes()) --rows;
+    return rows;
+  }
+
+  Band band_of(TensorId id, int first_row, int rows) const {
+    const std::int64_t offset = first_row * row_bytes(id);
+    if (placement_.on_chip[id]) return {offset / design_.activation_bytes()};
+    return {offset % design_.bus_bytes() / design_.activation_bytes(), addresses_[id] + offset,
+            rows * row_bytes(id)};
+  }
+
+  void set_load(const Band& band, std::int64_t& address, std::int64_t& beats) const {
+    const std::int64_t lead = band.memory_address % design_.bus_bytes();
+    address = band.memory_address - lead;
+    beats = builder_.beats(lead + band.memory_bytes);
+  }
+
+  void add_band(int index, const Tiles& tiles, int first_row, int rows) {
+    const Layer& layer = network_.layers[index];
+    const auto [in, out, window, pad_value] = network_.geometry(layer);
+    const int top = first_row * window.stride_y - window.pad_top;
+    const int first_input = std::max(top, 0);
+    const int input_rows =
+        std::min(in.height, top + (rows - 1) * window.stride_y + window.height) - first_input;
+    const Band input = band_of(layer.input, first_input, input_rows);
+    const Band residual = layer.residual ? band_of(*layer.residual, first_row, rows) : Band{};
+    const Band output = band_of(index + 1, first_row, rows);
+
+    TaskInfo task{layer.name, Design::kNnpeEngine, false, index,
+                  std::int64_t{first_row} * out.width * out.channels};
+    if (tiles.count > 0) task.first_weight = tiles.address + tiles.scale_beats * design_.bus_bytes();
+    Header header{.tag = builder_.add_task(task),
+                  .execute = 1,
+                  .store_address = output.memory_address,
+                  .store_bytes = output.memory_bytes};
+    set_load(input, header.load0_address, header.load0_beats);
+    set_load(residual, header.load1_address, header.load1_beats);
+
+    const LayerBuffers& buffers = placement_.buffers[index];
+    const OutputStage stage = network_.output_stage(layer);
+    const std::int64_t channels = in.channels;
+    const std::int64_t row_length = in.width * channels;
+    const ChannelScale pool_scale =
+        layer.kind == LayerKind::kAveragePool && builder_.with_values ? layer.scales.front() : ChannelScale{};
+    const NnpeTask body{.pool = layer.kind != LayerKind::kConvolution,
+                        .maximum = layer.kind == LayerKind::kMaxPool,
+                        .add_residual = layer.residual.has_value(),
+                        .input_buffer = buffers.input,
+                        .residual_buffer = buffers.residual,
+                        .output_buffer = buffers.output,
+                        .input_address = input.buffer_address + (top - first_input) * row_length,
+                        .residual_address = residual.buffer_address,
+                        .output_address = output.buffer_address,
+                        .input_rows = input_rows,
+                        .input_channels = channels,
+                        .row_length = row_length,
+                        .kernel_rows = window.height,
+                        .span = window.width * channels,
+                        .first_row = top - first_input,
+                        .first_column = -window.pad_left * channels,
+                        .row_stride = window.stride_y,
+                        .line_step = window.stride_y * row_length,
+                        .column_step = window.stride_x * channels,
+                        .output_rows = rows,
+                        .output_columns = out.width,
+                        .output_channels = out.channels,
+                        .pad_value = pad_value,
+                        .zero_point = stage.zero_point,
+                        .lowest = stage.lowest,
+                        .residual_zero_point = stage.residual_zero_point,
+                        .residual_multiplier = stage.residual_multiplier,
+                        .pool_bias = pool_scale.bias,
+                        .pool_multiplier = pool_scale.multiplier,
+                        .pool_shift = pool_scale.shift};
+    try {
+      builder_.program.cnn.push_back(Descriptor().set(header).set(tiles).set(body));
+    } catch (const InputError& error) {
+      refuse("network '{}', {}: {}", network_.name, layer.name, error.what());
+    }
+  }
+
+  Builder& builder_;
+  const Network& network_;
+  const Design& design_;
+  Placement placement_;
+  std::vector<Address> addresses_;  // per tensor that is not on chip
+};
+
+}  // namespace
+
+void compile_cnn(Builder& builder) {
+  CnnCompiler compiler(builder);
+  for (int index = 0; index < std::ssize(builder.network.layers); ++index) compiler.add_layer(index);
+}
+
+}  // namespace hydrate

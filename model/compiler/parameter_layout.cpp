@@ -1,0 +1,104 @@
+#include "model/compiler/parameter_layout.hpp"
+
+#include <algorithm>
+#include <bit>
+#include <cstring>
+#include <numeric>
+
+#include "model/network/weight_packing.hpp"
+
+namespace hydrate {
+namespace {
+
+// Rows are padded to whole beats, or to a whole fraction of one.
+std::int64_t row_pitch(std::int64_t bytes, int bus_bytes) {
+  return bytes >= bus_bytes ? round_up(bytes, bus_bytes)
+                            : static_cast<std::int64_t>(std::bit_ceil(static_cast<std::uint64_t>(bytes)));
+}
+
+}  // namespace
+
+ParameterLayout::ParameterLayout(const Design& design, int units, int lanes, std::int64_t outputs,
+                                 std::vector<std::int64_t> runs)
+    : bus_bytes_(design.bus_bytes()),
+      units_(units),
+      lanes_(lanes),
+      outputs_(outputs),
+      runs_(std::move(runs)),
+      weight_pitch_(row_pitch(units * lanes * design.weight_bits() / 8, bus_bytes_)),
+      scale_pitch_(row_pitch(units * kScaleBytes, bus_bytes_)) {
+  for (const std::int64_t run : runs_) rows_per_group_ += ceil_div(run, lanes_);
+}
+
+Tiles ParameterLayout::tiles(Address address, std::int64_t groups_per_tile) const {
+  Tiles tiles{.address = address, .groups = std::min(groups_per_tile, groups())};
+  tiles.count = ceil_div(groups(), tiles.groups);
+  tiles.scale_beats = ceil_div(tiles.groups * scale_pitch_, bus_bytes_);
+  const auto beats = [&](std::int64_t held) {
+    return tiles.scale_beats + ceil_div(held * rows_per_group_ * weight_pitch_, bus_bytes_);
+  };
+  tiles.beats = beats(tiles.groups);
+  tiles.last_beats = beats(groups() - (tiles.count - 1) * tiles.groups);
+  return tiles;
+}
+
+std::int64_t ParameterLayout::bytes(const Tiles& tiles) const {
+  return ((tiles.count - 1) * tiles.beats + tiles.last_beats) * bus_bytes_;
+}
+
+// Calls for_scale(output, offset) for each output, and for_weights(first, count, offset) for each vector.
+template <typename ForScale, typename ForWeights>
+void ParameterLayout::walk(const Tiles& tiles, ForScale for_scale, ForWeights for_weights) const {
+  std::int64_t weight = 0;
+  for (std::int64_t output = 0; output < outputs_; ++output) {
+    const std::int64_t unit = output % units_;
+    const std::int64_t group = output / units_ % tiles.groups;
+    const std::int64_t tile = output / units_ / tiles.groups * tiles.beats * bus_bytes_;
+    for_scale(output, tile + group * scale_pitch_ + unit * kScaleBytes);
+    std::int64_t offset =
+        tile + tiles.scale_beats * bus_bytes_ + group * rows_per_group_ * weight_pitch_ + unit * lanes_ / 2;
+    for (const std::int64_t run : runs_) {
+      for (std::int64_t left = run; left > 0; left -= lanes_, offset += weight_pitch_) {
+        const std::int64_t count = std::min<std::int64_t>(left, lanes_);
+        for_weights(weight, count, offset);
+        weight += count;
+      }
+    }
+  }
+}
+
+Bytes ParameterLayout::pack(const Tiles& tiles, std::span<const std::int8_t> weights,
+                            std::span<const ChannelScale> scales) const {
+  Bytes packed(bytes(tiles));
+  walk(
+      tiles,
+      [&](std::int64_t output, std::int64_t offset) {
+        std::memcpy(&packed[offset], &scales[output].bias, 4);
+        std::memcpy(&packed[offset + 4], &scales[output].multiplier, 2);
+        packed[offset + 6] = scales[output].shift;
+      },
+      [&](std::int64_t first, std::int64_t count, std::int64_t offset) {
+        pack_weights(weights.subspan(first, count), std::span(packed).subspan(offset, ceil_div(count, 2)));
+      });
+  return packed;
+}
+
+Matrix ParameterLayout::unpack(const Tiles& tiles, ByteView bytes) const {
+  Matrix matrix;
+  matrix.weights.resize(outputs_ * std::reduce(runs_.begin(), runs_.end()));
+  matrix.scales.resize(outputs_);
+  walk(
+      tiles,
+      [&](std::int64_t output, std::int64_t offset) {
+        std::memcpy(&matrix.scales[output].bias, &bytes[offset], 4);
+        std::memcpy(&matrix.scales[output].multiplier, &bytes[offset + 4], 2);
+        matrix.scales[output].shift = bytes[offset + 6] & 31;
+      },
+      [&](std::int64_t first, std::int64_t count, std::int64_t offset) {
+        unpack_weights(bytes.subspan(offset, ceil_div(count, 2)),
+                       std::span(matrix.weights).subspan(first, count));
+      });
+  return matrix;
+}
+
+}  // namespace hydrate

@@ -1,0 +1,83 @@
+#include "model/compiler/program.hpp"
+
+#include "model/base/error.hpp"
+#include "model/compiler/builder.hpp"
+#include "model/network/reference.hpp"
+
+namespace hydrate {
+namespace {
+
+constexpr std::int64_t kPageBytes = 4096;
+constexpr std::int64_t kWidestVector = 1024;
+constexpr Address kAddressSpace = Address{1} << 32;
+
+void compile_capture(Builder& builder) {
+  const Network& network = builder.network;
+  const Design& design = builder.design;
+  const Shape& frame = network.frame.shape;
+  builder.require("its frame", "camera.width", design.camera.width, frame.width);
+  builder.require("its frame", "camera.height", design.camera.height, frame.height);
+  builder.require("its frame", "pre.buffer_pixels", design.pre.buffer_pixels, frame.pixels());
+
+  const Region region = centre_region(network, design.camera.width, design.camera.height);
+  const auto& [red, green, blue] = network.colours;
+  builder.program.capture
+      .set(Header{.tag = builder.add_task({"capture", Design::kPreEngine}),
+                  .execute = 1,
+                  .store_address = builder.program.frames.base,
+                  .store_bytes = frame.elements() * design.activation_bytes()})
+      .set(PreTask{design.camera.width - 1, design.camera.height - 1, region.left,
+                   region.left + region.width - 1, region.top, region.top + region.height - 1, red.gain,
+                   red.offset, green.gain, green.offset, blue.gain, blue.offset});
+}
+
+}  // namespace
+
+Address Builder::allocate(std::int64_t bytes) {
+  const Address address = program.memory_bytes;
+  program.memory_bytes += round_up(bytes, kPageBytes);
+  if (program.memory_bytes > kAddressSpace) {
+    refuse("network '{}' needs more than the 4 GiB that design '{}' can address", network.name, design.name);
+  }
+  return address;
+}
+
+Slots Builder::activation_slots(std::int64_t elements, std::int64_t count) {
+  const std::int64_t pitch = round_up(elements, kWidestVector) * design.activation_bytes();
+  return {allocate(pitch * count), pitch, count};
+}
+
+std::int64_t Builder::add_task(TaskInfo task) {
+  program.tasks.push_back(std::move(task));
+  return std::ssize(program.tasks) - 1;
+}
+
+void Builder::require(std::string_view what, std::string_view key, std::int64_t has,
+                      std::int64_t needs) const {
+  if (has >= needs) return;
+  refuse("design '{}' is too small for network '{}': {} needs {} of at least {}, and the design has {}",
+         design.name, network.name, what, key, needs, has);
+}
+
+Program compile(const Network& network, const Design& design, bool with_values) {
+  Builder builder{network, design, with_values};
+  Program& program = builder.program;
+  program.window = network.window;
+  program.frames = builder.activation_slots(network.frame.shape.elements(), 2);
+  // Beyond the window, there is room for the NNPE to run two frames ahead.
+  program.features = builder.activation_slots(network.features(), network.window + 2);
+
+  compile_capture(builder);
+  compile_cnn(builder);
+  compile_lstm(builder);
+  compile_classifier(builder);
+
+  // A ring holds the job that runs and the one that is staged, and one entry is never used.
+  for (int engine = 0; engine < design.engines(); ++engine) {
+    const std::int64_t entries = 2 * (engine == Design::kNnpeEngine ? std::ssize(program.cnn) : 2) + 1;
+    program.rings.push_back({builder.allocate(entries * kDescriptorBytes), kDescriptorBytes, entries});
+  }
+  return std::move(program);
+}
+
+}  // namespace hydrate

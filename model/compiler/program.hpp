@@ -1,0 +1,68 @@
+// What the compiler makes of a network and a design: descriptors, and a memory image.
+#pragma once
+
+#include <cstdint>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "model/base/numbers.hpp"
+#include "model/design/design.hpp"
+#include "model/interface/descriptor.hpp"
+#include "model/network/network.hpp"
+
+namespace hydrate {
+
+// Buffers in memory that are used in turn.
+struct Slots {
+  Address base = 0;
+  std::int64_t pitch = 0;
+  std::int64_t count = 1;
+
+  Address operator[](std::int64_t turn) const { return base + turn % count * pitch; }
+};
+
+// What a descriptor's tag stands for.
+struct TaskInfo {
+  std::string name;
+  int engine = 0;
+  bool loads_tables = false;            // and computes nothing
+  int layer = 0;                        // nnpe: its place in the network
+  std::int64_t first_output = 0;        // nnpe: of its band, in the layer's output
+  std::optional<Address> first_weight;  // in memory
+};
+
+struct Segment {
+  Address address = 0;
+  Bytes bytes;
+};
+
+// The result that the post-processor stores.
+constexpr int kResultWords = 5;
+
+// Descriptors refer to slot 0 of each buffer; the drivers move them to the slot whose turn it is.
+struct Program {
+  std::vector<TaskInfo> tasks;
+  std::vector<Segment> image;  // empty where values are not computed
+  Address memory_bytes = 0;
+
+  int window = 0;
+  int classes = 0;
+  std::int64_t exemplar_bytes = 0;
+
+  std::vector<Slots> rings;  // per engine
+  Slots frames, features, distances, results, exemplars;
+  std::vector<Slots> hidden;  // per LSTM layer
+  Address zero_state = 0;
+
+  Descriptor capture;
+  std::vector<Descriptor> cnn;
+  std::vector<Descriptor> lstm_tables, lstm_step;  // per LSTM layer
+  Descriptor hd_tables, hd_step;
+  Descriptor rank;
+};
+
+// Refuses a network that the design is too small for, and names the key to raise.
+Program compile(const Network& network, const Design& design, bool with_values);
+
+}  // namespace hydrate

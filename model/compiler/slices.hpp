@@ -1,0 +1,25 @@
+// The HD encoder takes a slice of dimensions from every vector in turn, so positions and levels lie in
+// memory slice by slice.
+#pragma once
+
+#include <algorithm>
+#include <cstdint>
+
+#include "model/base/numbers.hpp"
+
+namespace hydrate {
+
+// Transposes a table of `rows` rows, whose cells are `cell_bytes` long.
+inline Bytes transposed(ByteView table, std::int64_t rows, std::int64_t cell_bytes) {
+  const std::int64_t columns = std::ssize(table) / cell_bytes / rows;
+  Bytes result(table.size());
+  for (std::int64_t row = 0; row < rows; ++row) {
+    for (std::int64_t column = 0; column < columns; ++column) {
+      std::copy_n(&table[(row * columns + column) * cell_bytes], cell_bytes,
+                  &result[(column * rows + row) * cell_bytes]);
+    }
+  }
+  return result;
+}
+
+}  // namespace hydrate

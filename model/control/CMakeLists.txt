@@ -1,0 +1,1 @@
+hydrate_library(control hydrate_timing hydrate_media)

@@ -1,0 +1,138 @@
+#include "model/control/jobs.hpp"
+
+#include "model/base/error.hpp"
+
+namespace hydrate {
+namespace {
+
+constexpr std::int64_t kMostVotes = 65535;
+
+void relocate(std::int64_t& address, const Slots& slots, Address slot) {
+  if (address >= slots.base && address < slots.base + slots.pitch) address += slot - slots.base;
+}
+
+}  // namespace
+
+Jobs::Jobs(const Program& program, const Design& design, int training_frames)
+    : program_(program), design_(design), training_frames_(training_frames) {
+  if (classes() == 0) refuse("the network has no exemplar to classify with: train one first");
+  if (classes() > design.hd.max_classes) {
+    refuse("the exemplar memory of design '{}' is full: a new class needs hd.max_classes of at least {}",
+           design.name, classes());
+  }
+  if (std::int64_t{training_frames} * program.window > kMostVotes) {
+    refuse("an exemplar can be trained on at most {} frames, since its vote counters have 16 bits",
+           kMostVotes / program.window);
+  }
+}
+
+std::optional<Job> Jobs::tables(int engine) const {
+  if (engine == design_.hd_engine()) return Job{program_.hd_tables};
+  const int layer = engine - Design::lstm_engine(0);
+  if (layer >= 0 && layer < design_.lstm_layers()) return Job{program_.lstm_tables[layer]};
+  return std::nullopt;
+}
+
+Job Jobs::job(int engine, std::int64_t number) const {
+  if (engine == Design::kPreEngine) {
+    return {Descriptor(program_.capture).edit<Header>([&](Header& header) {
+      header.store_address = program_.frames[number];
+    })};
+  }
+  if (engine == Design::kNnpeEngine) return cnn(number);
+  if (engine == design_.hd_engine()) return hd_step(number);
+  if (engine == design_.post_engine()) return rank(number);
+  return lstm_step(engine - Design::lstm_engine(0), number);
+}
+
+// A job waits for its input, and for the readers of the slot that it will overwrite.
+std::vector<Dependency> Jobs::dependencies(int engine, std::int64_t number) const {
+  const std::int64_t window = program_.window;
+  if (engine == Design::kPreEngine) return {{Design::kNnpeEngine, number + 1 - program_.frames.count}};
+  if (engine == Design::kNnpeEngine) {
+    // Features are last read by the first step of the window that they open.
+    const std::int64_t overwritten = number + window - 1 - program_.features.count;
+    return {{Design::kPreEngine, number + 1}, {Design::lstm_engine(0), overwritten * window + 1}};
+  }
+  if (engine == design_.post_engine()) return {{design_.hd_engine(), (number + 1) * window}};
+
+  const std::int64_t frame = number / window;
+  const bool last_step = number % window == window - 1;
+  if (engine == design_.hd_engine()) {
+    return {{engine - 1, number + 1},
+            {design_.post_engine(), last_step ? frame + 1 - program_.distances.count : 0}};
+  }
+  // A window's earlier steps start with its frame, and so overlap the NNPE.
+  const int layer = engine - Design::lstm_engine(0);
+  const Dependency input = layer > 0
+                               ? Dependency{engine - 1, number + 1}
+                               : Dependency{last_step ? Design::kNnpeEngine : Design::kPreEngine, frame + 1};
+  return {input, {engine + 1, number + 1 - program_.hidden[layer].count}};
+}
+
+Job Jobs::cnn(std::int64_t frame) const {
+  Job job = program_.cnn;
+  for (Descriptor& descriptor : job) {
+    descriptor.edit<Header>([&](Header& header) {
+      relocate(header.load0_address, program_.frames, program_.frames[frame]);
+      relocate(header.load1_address, program_.frames, program_.frames[frame]);
+      relocate(header.store_address, program_.features, features(frame));
+    });
+  }
+  return job;
+}
+
+Job Jobs::lstm_step(int layer, std::int64_t number) const {
+  const std::int64_t frame = number / program_.window;
+  const std::int64_t step = number % program_.window;
+  Descriptor descriptor = program_.lstm_step[layer];
+  descriptor.edit<LstmTask>([&](LstmTask& task) { task.first_step = step == 0; });
+  descriptor.edit<Header>([&](Header& header) {
+    header.load0_address = layer == 0 ? program_.features[frame + step] : program_.hidden[layer - 1][number];
+    header.load1_address = step == 0 ? program_.zero_state : program_.hidden[layer][number - 1];
+    header.store_address = program_.hidden[layer][number];
+  });
+  return {descriptor};
+}
+
+Job Jobs::hd_step(std::int64_t number) const {
+  const std::int64_t window = program_.window;
+  const std::int64_t training_steps = training_frames_ * window;
+  const bool training = number < training_steps;
+  const bool appends = number + 1 == training_steps;
+  Descriptor descriptor = program_.hd_step;
+  descriptor.edit<HdTask>([&](HdTask& task) {
+    task.train = training;
+    task.first_step = (training ? number : number % window) == 0;
+    task.classes = classes();
+    task.votes = training ? number + 1 : 0;
+  });
+  descriptor.edit<Header>([&](Header& header) {
+    header.load0_address = program_.hidden.back()[number];
+    header.store_address =
+        training ? program_.exemplars[program_.classes] : program_.distances[number / window];
+    if (appends) header.store_bytes = program_.exemplar_bytes;
+    if (!training && number % window == window - 1) header.store_bytes = 4 * classes();
+  });
+  if (!appends) return {descriptor};
+
+  // The new exemplar lies behind the others in memory, where software can save it. This puts it on chip.
+  Descriptor reload = program_.hd_tables;
+  reload.edit<Header>([&](Header& header) {
+    header.load0_beats = header.load1_beats = 0;
+    header.load2_beats = classes() * program_.exemplars.pitch / design_.bus_bytes();
+  });
+  return {descriptor, reload};
+}
+
+Job Jobs::rank(std::int64_t frame) const {
+  Descriptor descriptor = program_.rank;
+  descriptor.set(PostTask{classes(), frame & 0xFFFFFFFF}).edit<Header>([&](Header& header) {
+    header.load0_address = program_.distances[frame];
+    header.load0_beats = ceil_div(4 * classes(), design_.bus_bytes());
+    header.store_address = program_.results[frame];
+  });
+  return {descriptor};
+}
+
+}  // namespace hydrate

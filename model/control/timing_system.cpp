@@ -1,0 +1,137 @@
+#include "model/control/timing_system.hpp"
+
+#include <algorithm>
+#include <deque>
+#include <stdexcept>
+
+#include "model/timing/blocks.hpp"
+#include "model/timing/dram.hpp"
+#include "model/timing/interconnect.hpp"
+#include "model/timing/memory.hpp"
+
+namespace hydrate {
+namespace {
+
+class TimingSystem : ControlPort {
+ public:
+  TimingSystem(const Workload& workload, Camera& camera, Observers& observers)
+      : design_(workload.design),
+        camera_(camera),
+        flow_(workload, camera, observers),
+        cpu_(flow_.processor()),
+        bus_(design_, observers),
+        dram_(design_),
+        memory_(workload.program.memory_bytes) {
+    cpu_.connect(*this);
+    for (int number = 0; number < design_.engines(); ++number) {
+      seats_.emplace_back(*this, number, make_engine({design_, number, false, observers}));
+    }
+  }
+
+  const ServiceFlow& run() {
+    auto& pre = dynamic_cast<Pre&>(*seats_[Design::kPreEngine].engine);
+    while (!cpu_.halted()) {
+      Seat& sleeper = *std::ranges::min_element(seats_, {}, &Seat::wake);
+      const Cycle frame = std::max(camera_.next_cycle(), camera_.period() == 0 ? pre.awaiting_from() : 0);
+      const Cycle software = cpu_.next_cycle();
+      const Cycle now = std::min({sleeper.wake, frame, software});
+      disturbed_ = false;
+      if (bus_.next_decision() < now) {
+        // Most events are bursts, and only an engine's last one brings another event nearer.
+        while (bus_.next_decision() < now && !disturbed_) arbitrate();
+      } else if (now == kNever) {
+        throw std::logic_error("the timing model is deadlocked: " + flow_.unfinished());
+      } else if (now == sleeper.wake) {
+        sleeper.wake = kNever;
+        sleeper.engine->wake();
+      } else if (now == frame) {
+        pre.begin_frame(camera_.send(), now);
+        if (camera_.ended()) cpu_.raise(Processor::kCameraLine, now);
+      } else {
+        cpu_.step(now);
+      }
+    }
+    return flow_;
+  }
+
+ private:
+  struct Seat : EngineHost {
+    Seat(TimingSystem& owner, int place, std::unique_ptr<Engine> block)
+        : system(owner), number(place), engine(std::move(block)) {
+      engine->start(*this);
+    }
+    void request(Burst& burst, Cycle valid) override { system.bus_.request(number, burst, valid); }
+    void wake_at(Cycle cycle) override {
+      wake = cycle;
+      system.disturbed_ = true;
+    }
+    void set_interrupt(bool level, Cycle from) override {
+      if (level) system.cpu_.raise(number, from);
+    }
+
+    TimingSystem& system;
+    int number;
+    std::unique_ptr<Engine> engine;
+    Cycle wake = kNever;
+  };
+
+  void arbitrate() {
+    bus_.arbitrate(
+        bus_.next_decision(),
+        [&](int master, Cycle accepted) {
+          const Burst& burst = bus_.burst_of(master);
+          if (burst.data) memory_.read(burst.address, {burst.data, static_cast<std::size_t>(burst.bytes)});
+          return dram_.answer(burst.write, burst.address & -design_.bus_bytes(), burst.beats, accepted);
+        },
+        [&](int master, const Grant& grant) {
+          if (master == Design::kPreEngine) disturbed_ = true;
+          seats_[master].engine->grant(grant);
+        });
+  }
+
+  void access(RegisterAccess& access) override {
+    Engine& engine = *seats_.at(access.engine).engine;
+    if (access.write) return engine.write_register(access.offset, access.value, access.cycle);
+    access.value = engine.read_register(access.offset, access.cycle);
+  }
+  void read_memory(Address address, ByteSpan bytes) override { memory_.read(address, bytes); }
+  void write_memory(Address address, ByteView bytes) override { memory_.write(address, bytes); }
+  void start_camera(Cycle first_pixel) override { camera_.start(first_pixel); }
+
+  const Design& design_;
+  Camera& camera_;
+  ServiceFlow flow_;
+  Processor& cpu_;
+  Interconnect bus_;
+  DramTiming dram_;
+  Memory memory_;
+  std::deque<Seat> seats_;
+  bool disturbed_ = false;
+};
+
+}  // namespace
+
+Measurement run_timing(const Workload& workload, Camera& camera, Observers& observers) {
+  return TimingSystem(workload, camera, observers).run().measurement();
+}
+
+// A camera that waits for the pipeline fills every queue. Between the frames that fill and those that
+// drain them, results come at the pipeline's own pace, which refresh and arbitration make vary a little.
+// The longest of those intervals leaves every queue room to empty.
+Pace find_pace(const Design& design, const Program& program) {
+  constexpr int kFilling = 4;
+  constexpr int kSteady = 6;
+  constexpr int kDraining = 5;
+  Camera camera(design, nullptr, kFilling + kSteady + kDraining, 0);
+  Observers observers;
+  const Workload workload{design, program};
+  TimingSystem system(workload, camera, observers);
+  const std::vector<Cycle>& results = system.run().result_cycles();
+  Cycle period = 0;
+  for (int frame = kFilling; frame < kFilling + kSteady; ++frame) {
+    period = std::max(period, results[frame] - results[frame - 1]);
+  }
+  return {period, results.front()};
+}
+
+}  // namespace hydrate

@@ -1,0 +1,1 @@
+hydrate_library(timing hydrate_compiler hydrate_kernels)

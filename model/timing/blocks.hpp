@@ -1,0 +1,111 @@
+// The five blocks. Each mirrors the module of its name in rtl/, where the pipelines behind its delays are.
+#pragma once
+
+#include <array>
+#include <optional>
+#include <vector>
+
+#include "model/compiler/placement.hpp"
+#include "model/kernels/hypervector.hpp"
+#include "model/timing/sacc_engine.hpp"
+
+namespace hydrate {
+
+// Makes an on-chip memory at least this long, and gives that much of it. Only what is used costs the host.
+inline ByteSpan first_bytes(Bytes& memory, std::int64_t bytes) {
+  if (std::ssize(memory) < bytes) memory.resize(bytes);
+  return std::span(memory).first(bytes);
+}
+
+class Pre : public Engine {
+ public:
+  using Engine::Engine;
+
+  // A frame's first pixel arrives now, and the others follow one a cycle. `rgb` is empty without values.
+  void begin_frame(ByteView rgb, Cycle now);
+  // From when a frame would be captured, or kNever.
+  Cycle awaiting_from() const { return awaiting_.latest() != 0 ? awaiting_.changed() : kNever; }
+  std::uint32_t read_register(Register offset, Cycle setup) const override;
+
+ private:
+  Task execute(Cycle& now) override;
+  ByteSpan load_target(int /*load*/, std::int64_t bytes) override { return first_bytes(unused_, bytes); }
+  ByteSpan store_source(std::int64_t bytes) override { return first_bytes(frame_, bytes); }
+
+  Registered awaiting_, captured_frame_, dropped_frames_;
+  std::uint32_t frames_ = 0;
+  ByteView picture_;
+  Bytes frame_, unused_;
+};
+
+class Nnpe : public SaccEngine {
+ public:
+  using SaccEngine::SaccEngine;
+
+ private:
+  Task execute(Cycle& now) override;
+  ByteSpan load_target(int load, std::int64_t bytes) override;
+  ByteSpan store_source(std::int64_t bytes) override;
+  ByteView computed() const override { return output_; }
+  int store_latency() const override { return 3; }
+
+  ByteSpan buffer(std::int64_t number, std::int64_t address, std::int64_t bytes);
+  void count(const NnpeTask& layer, std::int64_t groups, std::int64_t steps_per_sum);
+  void compute(const NnpeTask& layer, const Tiles& tiles);
+
+  std::array<Bytes, kActivationBuffers> buffers_;
+  ByteSpan output_;
+};
+
+class Lstm : public SaccEngine {
+ public:
+  explicit Lstm(const EngineSetup& setup);
+
+ private:
+  Task execute(Cycle& now) override;
+  ByteSpan load_target(int load, std::int64_t bytes) override;
+  ByteSpan store_source(std::int64_t bytes) override { return first_bytes(output_, bytes); }
+
+  void compute(const LstmTask& step, const Tiles& tiles);
+
+  int lanes_;
+  Parameters resident_;
+  bool resident_loaded_ = false;  // since it was last decoded
+  Bytes input_, hidden_, sigmoid_, operand_, gates_, output_;
+  std::vector<std::int16_t> cells_;
+};
+
+class Hd : public Engine {
+ public:
+  using Engine::Engine;
+
+ private:
+  Task execute(Cycle& now) override;
+  ByteSpan load_target(int load, std::int64_t bytes) override;
+  ByteSpan store_source(std::int64_t bytes) override { return first_bytes(output_, bytes); }
+  ByteView computed() const override { return encoded_; }
+
+  void encode(const HdTask& step);
+  void compare(const HdTask& step);
+  void vote(const HdTask& step);
+
+  Bytes features_, sliced_positions_, sliced_levels_, exemplars_;
+  Bytes positions_, levels_;  // vector by vector, as the kernel takes them; emptied by a load
+  Bytes encoded_, output_;
+  std::vector<std::uint32_t> sums_;
+  std::optional<Bundle> votes_;
+};
+
+class Post : public Engine {
+ public:
+  using Engine::Engine;
+
+ private:
+  Task execute(Cycle& now) override;
+  ByteSpan load_target(int /*load*/, std::int64_t bytes) override { return first_bytes(distances_, bytes); }
+  ByteSpan store_source(std::int64_t bytes) override { return first_bytes(result_, bytes); }
+
+  Bytes distances_, result_;
+};
+
+}  // namespace hydrate

@@ -1,0 +1,159 @@
+#include "model/timing/engine.hpp"
+
+#include <algorithm>
+#include <array>
+
+namespace hydrate {
+
+Engine::Engine(const EngineSetup& setup)
+    : design_(setup.design),
+      with_values_(setup.with_values),
+      number_(setup.number),
+      observer_(setup.observer) {}
+
+void Engine::start(EngineHost& host) {
+  host_ = &host;
+  sequence_ = serve();
+  sequence_.handle().resume();
+}
+
+void Engine::grant(const Grant& grant) {
+  grant_ = grant;
+  parked_.resume();
+}
+
+std::uint32_t Engine::read_register(Register offset, Cycle setup) const {
+  switch (offset) {
+    case Register::kRingBase:
+      return ring_base_;
+    case Register::kRingEntries:
+      return ring_entries_;
+    case Register::kRingTail:
+      return tail_.at(setup);
+    case Register::kRingHead:
+      return head_.at(setup);
+    case Register::kInterrupt:
+      return interrupt_.at(setup);
+    default:
+      const std::uint32_t word =
+          (static_cast<std::uint32_t>(offset) - static_cast<std::uint32_t>(Register::kFirstCounter)) / 4;
+      if (word >= 2 * kCounters.size()) return 0;
+      const std::int64_t count = counters_.*kCounters[word / 2].member % (std::int64_t{1} << kCounterBits);
+      return static_cast<std::uint32_t>(count >> (32 * (word % 2)));
+  }
+}
+
+void Engine::write_register(Register offset, std::uint32_t value, Cycle setup) {
+  constexpr std::uint32_t kIndexMask = (1U << kRingIndexBits) - 1;
+  const Cycle visible = setup + 2;
+  if (offset == Register::kRingBase) ring_base_ = value;
+  if (offset == Register::kRingEntries) ring_entries_ = value & kIndexMask;
+  if (offset == Register::kInterrupt && (value & 1U) != 0) {
+    interrupt_.set(0, visible);
+    host_->set_interrupt(false, visible);
+  }
+  if (offset == Register::kRingTail) {
+    tail_.set(value & kIndexMask, visible);
+    if (awaiting_doorbell_) parked_.resume();
+  }
+}
+
+Task Engine::serve() {
+  const int bus_bytes = design_.bus_bytes();
+  for (Cycle now = 0;;) {
+    awaiting_doorbell_ = true;
+    while (head_.latest() == tail_.latest()) co_await pause();
+    awaiting_doorbell_ = false;
+    if (head_.latest() == tail_.at(now)) now = tail_.changed();
+
+    co_await read(ring_base_ + Address{head_.latest()} * kDescriptorBytes, kDescriptorBytes / bus_bytes,
+                  descriptor_.bytes.data(), now);
+    header_ = descriptor_.get<Header>();
+    const Cycle decoded = last_beat_ + 1;
+    counters_.descriptor_stalls += decoded - now;
+    now = decoded;
+
+    co_await load(now);
+    if (header_.execute != 0) co_await execute(++now);
+    const ByteSpan stored = with_values_ ? store_source(header_.store_bytes) : ByteSpan();
+    if (header_.store_bytes != 0) co_await store(now, stored);
+
+    ++counters_.descriptor_stalls;
+    now += 2;
+    host_->wake_at(now);
+    co_await pause();
+    head_.set(head_.latest() + 1 == ring_entries_ ? 0 : head_.latest() + 1, now);
+    const bool has_output = with_values_ && header_.execute != 0;
+    observer_.on_retirement({number_, static_cast<int>(header_.tag), now, counters_,
+                             has_output ? computed() : ByteView(), stored});
+    if (header_.raise_irq != 0) {
+      interrupt_.set(1, now);
+      host_->set_interrupt(true, now);
+    }
+  }
+}
+
+// From the cycle that decodes the descriptor to the last one of the loads.
+Task Engine::load(Cycle& now) {
+  const std::array<std::array<std::int64_t, 2>, 3> loads{{{header_.load0_address, header_.load0_beats},
+                                                          {header_.load1_address, header_.load1_beats},
+                                                          {header_.load2_address, header_.load2_beats}}};
+  Cycle turn = now + 1;
+  for (int index = 0; index < std::ssize(loads); ++index, ++turn) {
+    const auto [address, beats] = loads[index];
+    if (beats == 0) continue;
+    turn = std::max(turn, reader_free_);
+    std::uint8_t* target = with_values_ ? load_target(index, beats * design_.bus_bytes()).data() : nullptr;
+    co_await read(address, beats, target, turn);
+  }
+  const Cycle loaded = std::max(turn, last_beat_ + 1);
+  counters_.load_stalls += loaded - now;
+  now = loaded;
+}
+
+Task Engine::read(Address address, std::int64_t beats, std::uint8_t* target, Cycle asked, HeldCopy* copy) {
+  address &= -design_.bus_bytes();
+  const Address end = address + beats * design_.bus_bytes();
+  reader_free_ = std::max(reader_free_, asked) + 1;
+  for (Address next = address; next < end; next += burst_.bytes) {
+    burst_.copy = {.held = copy ? copy->held : 0};
+    co_await transfer(false, next, end, target ? target + (next - address) : nullptr, reader_free_);
+    reader_free_ = grant_.granted + 1;
+    if (copy) {
+      copy->unchanged = copy->unchanged && burst_.copy.unchanged;
+      copy->current = std::min(copy->current, burst_.copy.current);
+    }
+  }
+  last_beat_ = grant_.completed;
+  counters_.read_beats += beats;
+}
+
+// From the datapath's done pulse to the last write response.
+Task Engine::store(Cycle& now, ByteSpan bytes) {
+  const Address address = header_.store_address;
+  const Address end = address + header_.store_bytes;
+  // The first word is asked for, arrives, passes the FIFO, and then the address is offered.
+  Cycle valid = now + 3 + store_latency();
+  for (Address next = address; next < end; next += burst_.bytes) {
+    co_await transfer(true, next, end, with_values_ ? &bytes[next - address] : nullptr, valid);
+    valid = grant_.completed + 2;
+    counters_.write_beats += burst_.beats;
+  }
+  counters_.store_stalls += grant_.completed - now;
+  now = grant_.completed;
+}
+
+// Asks for the next burst of a run. A burst ends at a multiple of the design's burst size.
+Suspend Engine::transfer(bool write, Address address, Address end, std::uint8_t* data, Cycle valid) {
+  const int bus_bytes = design_.bus_bytes();
+  const Address limit = std::min(end, (address | (design_.bus.burst_bytes - 1)) + 1);
+  burst_.write = write;
+  burst_.address = address;
+  burst_.bytes = static_cast<int>(limit - address);
+  burst_.beats = static_cast<int>(limit - (address & -bus_bytes) + bus_bytes - 1) / bus_bytes;
+  burst_.data = data;
+  host_->request(burst_, valid);
+  return pause();
+}
+
+}  // namespace hydrate

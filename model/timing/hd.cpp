@@ -1,0 +1,75 @@
+#include <cstring>
+
+#include "model/compiler/slices.hpp"
+#include "model/timing/blocks.hpp"
+
+namespace hydrate {
+namespace {
+
+// Cycles after each phase's last step.
+constexpr int kEncoderDrain = 6;  // two to read the feature, two its level, count, vote
+constexpr int kDecoderDrain = 5;  // two to read, count, add, pack
+constexpr int kCopyDrain = 2;
+
+}  // namespace
+
+Task Hd::execute(Cycle& now) {
+  const auto step = descriptor().get<HdTask>();
+  const auto& hd = design_.hd;
+  const bool training = step.train != 0;
+  const std::int64_t bindings = step.slices * step.features;
+  const std::int64_t comparisons = training ? 0 : step.classes * step.words;
+  const std::int64_t copies = training ? step.exemplar_quads : 0;
+  const std::int64_t vote_bytes = training ? 2 * step.slices * hd.encoder_bits : 0;
+  const std::int64_t sum_bytes = training ? 0 : 4 * step.classes;
+  const int drain = kEncoderDrain + (training ? kCopyDrain : kDecoderDrain);
+
+  now += bindings + comparisons + copies + drain;
+  counters_.busy_cycles += bindings + comparisons + copies;
+  counters_.pipeline_stalls += 1 + drain;
+  counters_.bit_ops += bindings * hd.encoder_bits + comparisons * hd.decoder_bits;
+  counters_.data_read_bytes += bindings + vote_bytes + sum_bytes;
+  counters_.data_write_bytes += vote_bytes + 2 * sum_bytes + 4 * copies;
+  counters_.table_read_bytes += (2 * bindings * hd.encoder_bits + comparisons * hd.decoder_bits) / 8;
+  if (!with_values_) co_return;
+  encode(step);
+  training ? vote(step) : compare(step);
+}
+
+void Hd::encode(const HdTask& step) {
+  const int slice_bytes = design_.hd.encoder_bits / 8;
+  const std::int64_t bytes = step.slices * slice_bytes;
+  if (std::ssize(positions_) != step.features * bytes || std::ssize(levels_) != kHdLevels * bytes) {
+    positions_ = transposed(first_bytes(sliced_positions_, step.features * bytes), step.slices, slice_bytes);
+    levels_ = transposed(first_bytes(sliced_levels_, kHdLevels * bytes), step.slices, slice_bytes);
+  }
+  encoded_.resize(bytes);
+  encode_features(first_bytes(features_, step.features), positions_, levels_, encoded_);
+}
+
+void Hd::compare(const HdTask& step) {
+  const std::int64_t pitch = step.exemplar_pitch * design_.hd.decoder_bits / 8;
+  const ByteView exemplars = first_bytes(exemplars_, step.classes * pitch);
+  if (step.first_step != 0) sums_.clear();
+  sums_.resize(step.classes);
+  for (std::int64_t index = 0; index < step.classes; ++index) {
+    sums_[index] += hamming_distance(encoded_, exemplars.subspan(index * pitch, encoded_.size()));
+  }
+  output_.resize(4 * sums_.size());
+  std::memcpy(output_.data(), sums_.data(), output_.size());
+}
+
+void Hd::vote(const HdTask& step) {
+  if (step.first_step != 0 || !votes_) votes_.emplace(8 * encoded_.size());
+  votes_->add(encoded_);
+  output_ = votes_->result();
+}
+
+ByteSpan Hd::load_target(int load, std::int64_t bytes) {
+  if (load == 2) return first_bytes(exemplars_, bytes);
+  if (load == 0 && header().execute != 0) return first_bytes(features_, bytes);
+  positions_.clear();
+  return first_bytes(load == 0 ? sliced_positions_ : sliced_levels_, bytes);
+}
+
+}  // namespace hydrate

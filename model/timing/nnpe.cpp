@@ -1,0 +1,102 @@
+#include "model/kernels/pooling.hpp"
+#include "model/timing/blocks.hpp"
+
+namespace hydrate {
+namespace {
+
+// Cycles after the sequencer's step.
+constexpr int kAtLanes = 5;      // address, three to read, padding
+constexpr int kOutputStage = 4;  // bias, shift, multiply, add
+constexpr int kPoolLatency = 1;
+constexpr int kWrite = 1;
+
+Geometry geometry_of(const NnpeTask& layer) {
+  const auto narrow = [](std::int64_t field) { return static_cast<int>(field); };
+  const auto pixels = [&](std::int64_t bytes) { return narrow(bytes / layer.input_channels); };
+  return {{narrow(layer.input_rows), pixels(layer.row_length), narrow(layer.input_channels)},
+          {narrow(layer.output_rows), narrow(layer.output_columns), narrow(layer.output_channels)},
+          {narrow(layer.kernel_rows), pixels(layer.span), narrow(layer.row_stride), pixels(layer.column_step),
+           narrow(-layer.first_row), pixels(-layer.first_column)},
+          static_cast<std::uint8_t>(layer.pad_value)};
+}
+
+}  // namespace
+
+Task Nnpe::execute(Cycle& now) {
+  const auto layer = descriptor().get<NnpeTask>();
+  const auto tiles = descriptor().get<Tiles>();
+  const auto& nnpe = design_.nnpe;
+  const std::int64_t steps_per_sum =
+      layer.kernel_rows * ceil_div(layer.span, layer.pool != 0 ? layer.input_channels : nnpe.lanes);
+  const int summed =
+      kAtLanes + (layer.pool != 0 ? kPoolLatency : sacc_latency(nnpe.lanes, design_.lane.tree_fan_in));
+  const Schedule schedule{
+      .groups = ceil_div(layer.output_channels, layer.maximum != 0 ? nnpe.pool_lanes : nnpe.units),
+      .steps_per_group = layer.output_rows * layer.output_columns * steps_per_sum,
+      .slots = 2,
+      .release_delay = summed,
+      .drain = summed + (layer.maximum != 0 ? 0 : kOutputStage) + kWrite};
+  co_await run_groups(now, schedule, tiles);
+  count(layer, schedule.groups, steps_per_sum);
+  if (with_values_) compute(layer, tiles);
+}
+
+void Nnpe::count(const NnpeTask& layer, std::int64_t groups, std::int64_t steps_per_sum) {
+  const auto& nnpe = design_.nnpe;
+  const std::int64_t pixels = layer.output_rows * layer.output_columns;
+  const std::int64_t outputs = pixels * layer.output_channels;
+  const std::int64_t residuals = layer.add_residual * outputs;
+  std::int64_t inputs_read = outputs * steps_per_sum;
+  if (layer.pool != 0) {
+    counters_.byte_ops += inputs_read;
+  } else {
+    const std::int64_t window = layer.kernel_rows * layer.span;
+    inputs_read = groups * pixels * window;
+    counters_.lane_ops += outputs * window;
+    counters_.table_read_bytes +=
+        groups * pixels * nnpe.units * (steps_per_sum * nnpe.lanes * design_.weight_bits() / 8 + kScaleBytes);
+  }
+  counters_.multiplies += (layer.maximum != 0 ? 0 : outputs) + residuals;
+  counters_.data_read_bytes += (inputs_read + residuals) * design_.activation_bytes();
+  counters_.data_write_bytes += outputs * design_.activation_bytes();
+}
+
+void Nnpe::compute(const NnpeTask& layer, const Tiles& tiles) {
+  const Geometry geometry = geometry_of(layer);
+  const std::int64_t outputs = geometry.output.elements();
+  const ByteView input = buffer(layer.input_buffer, layer.input_address - layer.first_row * layer.row_length,
+                                geometry.input.elements());
+  output_ = buffer(layer.output_buffer, layer.output_address, outputs);
+  const auto byte = [](std::int64_t field) { return static_cast<std::uint8_t>(field); };
+  const OutputStage stage{byte(layer.zero_point), byte(layer.lowest), byte(layer.residual_zero_point),
+                          static_cast<std::int32_t>(layer.add_residual * layer.residual_multiplier)};
+
+  if (layer.maximum != 0) return max_pool(geometry, input, output_);
+  if (layer.pool != 0) {
+    const ChannelScale scale{static_cast<std::int32_t>(layer.pool_bias),
+                             static_cast<std::int16_t>(layer.pool_multiplier), byte(layer.pool_shift)};
+    return average_pool(geometry, scale, stage, input, output_);
+  }
+  const ParameterLayout layout(design_, design_.nnpe.units, design_.nnpe.lanes, layer.output_channels,
+                               std::vector(layer.kernel_rows, layer.span));
+  const auto& [convolution, scales] = streamed(tiles).kernel(geometry, layout, tiles);
+  const ByteView residual =
+      layer.add_residual != 0 ? buffer(layer.residual_buffer, layer.residual_address, outputs) : ByteSpan();
+  convolution.run(input, scales, stage, residual, output_);
+}
+
+ByteSpan Nnpe::buffer(std::int64_t number, std::int64_t address, std::int64_t bytes) {
+  return first_bytes(buffers_.at(number), address + bytes).subspan(address);
+}
+
+ByteSpan Nnpe::load_target(int load, std::int64_t bytes) {
+  const auto layer = descriptor().get<NnpeTask>();
+  return buffer(load == 0 ? layer.input_buffer : layer.residual_buffer, 0, bytes);
+}
+
+ByteSpan Nnpe::store_source(std::int64_t bytes) {
+  return buffer(descriptor().get<NnpeTask>().output_buffer, header().store_address % design_.bus_bytes(),
+                bytes);
+}
+
+}  // namespace hydrate

@@ -1,0 +1,73 @@
+// What can be seen of a running system from outside. The TLM and the RTL's harness report the same events.
+#pragma once
+
+#include <cstdint>
+#include <vector>
+
+#include "model/base/numbers.hpp"
+#include "model/interface/activity.hpp"
+#include "model/interface/registers.hpp"
+
+namespace hydrate {
+
+// At the DRAM's port.
+struct BurstRecord {
+  int engine = 0;
+  bool write = false;
+  Address address = 0;  // of the first beat
+  int beats = 0;
+  Cycle accepted = 0;
+  Cycle last_beat = 0;
+  Cycle completed = 0;
+  bool operator==(const BurstRecord&) const = default;
+};
+
+struct Retirement {
+  int engine = 0;
+  int tag = 0;
+  Cycle cycle = 0;    // the first in which the ring's head has moved
+  Activity counters;  // since reset
+  ByteView computed;  // nnpe: the output; hd: the encoded vector
+  ByteView stored;
+};
+
+struct RegisterAccess {
+  int engine = 0;
+  Register offset{};
+  bool write = false;
+  std::uint32_t value = 0;
+  Cycle cycle = 0;  // of the setup phase
+  bool operator==(const RegisterAccess&) const = default;
+};
+
+class Observer {
+ public:
+  virtual ~Observer() = default;
+  virtual void on_burst(const BurstRecord& /*burst*/) {}
+  virtual void on_retirement(const Retirement& /*retirement*/) {}
+  virtual void on_interrupt(int /*engine*/, Cycle /*raised*/) {}
+  virtual void on_register(const RegisterAccess& /*access*/) {}
+  // The drivers have learnt which of the camera's frames is the next in the pipeline.
+  virtual void on_capture(std::int64_t /*camera_frame*/) {}
+};
+
+class Observers : public Observer {
+ public:
+  void add(Observer& observer) { all_.push_back(&observer); }
+
+  void on_burst(const BurstRecord& burst) override { tell(&Observer::on_burst, burst); }
+  void on_retirement(const Retirement& retirement) override { tell(&Observer::on_retirement, retirement); }
+  void on_interrupt(int engine, Cycle raised) override { tell(&Observer::on_interrupt, engine, raised); }
+  void on_register(const RegisterAccess& access) override { tell(&Observer::on_register, access); }
+  void on_capture(std::int64_t camera_frame) override { tell(&Observer::on_capture, camera_frame); }
+
+ private:
+  template <typename Event, typename... Args>
+  void tell(Event event, const Args&... args) {
+    for (Observer* observer : all_) (observer->*event)(args...);
+  }
+
+  std::vector<Observer*> all_;
+};
+
+}  // namespace hydrate
