@@ -4,6 +4,7 @@
 #include <cstdint>
 #include <filesystem>
 #include <optional>
+#include <set>
 #include <string>
 #include <vector>
 
@@ -17,14 +18,15 @@ namespace hydrate {
 
 enum class Simulator {
   kTiming,  // the blocks' state machines without SystemC or values; may be called many times
-  kTlm,     // these three elaborate SystemC, which a process can do once
-  kRtl,
-  kCosim,  // TLM and RTL side by side, compared with each other and with the graph-level reference
+  kTlm,     // these two elaborate SystemC, which a process can do once
+  kCosim,   // TLM and RTL side by side, compared with each other and with the graph-level reference
 };
 
 struct RunRequest {
   Simulator simulator = Simulator::kTlm;
-  bool with_values = true;                     // kTiming never has them; kRtl and kCosim always do
+  // Blocks, "bus" or "all", whose RTL stands in for their model. For kCosim, none means all.
+  std::set<std::string> rtl_blocks;
+  bool with_values = true;                     // kTiming never has them; RTL always does
   std::optional<std::filesystem::path> video;  // otherwise the generated clip
   std::optional<std::int64_t> frames;          // otherwise the whole video, or kDefaultFrames generated ones
   // The first frames train a new exemplar in situ, and the rest are classified with it in place.

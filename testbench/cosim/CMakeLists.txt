@@ -1,0 +1,1 @@
+hydrate_library(cosim hydrate_tlm ${CMAKE_DL_LIBS})

@@ -1,0 +1,129 @@
+#include "testbench/cosim/rtl_build.hpp"
+
+#include <fmt/format.h>
+#include <xxhash.h>
+
+#include <regex>
+#include <thread>
+#include <vector>
+
+#include "model/base/files.hpp"
+#include "model/base/process.hpp"
+
+namespace hydrate {
+namespace {
+
+namespace fs = std::filesystem;
+
+using Sources = std::map<fs::path, std::string>;
+
+const std::string kCompilerFlags = "-fPIC -fvisibility=hidden -fno-stack-protector";
+
+Sources read_sources(const fs::path& rtl) {
+  Sources sources{{"adapter.cpp", read_file(data_folder() / "testbench/cosim/adapter/adapter.cpp.in")}};
+  for (const auto& entry : fs::recursive_directory_iterator(rtl)) {
+    const auto extension = entry.path().extension();
+    if (extension != ".sv" && extension != ".svh" && extension != ".f") continue;
+    sources["rtl" / entry.path().lexically_relative(rtl)] = read_file(entry.path());
+  }
+  return sources;
+}
+
+std::vector<std::string> verilator_command(const RtlModule& module) {
+  std::vector<std::string> command{"verilator",
+                                   "--cc",
+                                   "--exe",
+                                   "adapter.cpp",
+                                   "-F",
+                                   "rtl/hydrate.f",
+                                   "--top-module",
+                                   module.top,
+                                   "--prefix",
+                                   "Vtop",
+                                   "--Mdir",
+                                   "obj",
+                                   "-o",
+                                   "model.so",
+                                   "-O3",
+                                   "-Wno-fatal",
+                                   "-Wno-lint",
+                                   "-Wno-style",
+                                   "--x-assign",
+                                   "fast",
+                                   "--x-initial",
+                                   "unique",
+                                   "--unroll-count",
+                                   "4096",
+                                   "--output-split",
+                                   "0",
+                                   "-CFLAGS",
+                                   kCompilerFlags,
+                                   "-LDFLAGS",
+                                   "-shared"};
+  for (const auto& [name, value] : module.parameters) command.push_back(fmt::format("-G{}={}", name, value));
+  return command;
+}
+
+std::string hash_of(const std::string& text) {
+  return fmt::format("{:016x}", XXH3_64bits(text.data(), text.size()));
+}
+
+std::string list_pins(const std::string& header) {
+  const std::regex port(R"(VL_(IN|OUT)\w*\(&(\w+),(\d+),(\d+))");
+  std::string pins;
+  for (std::sregex_iterator match(header.begin(), header.end(), port), end; match != end; ++match) {
+    pins += fmt::format("PIN({}, {} - {} + 1, {})\n", match->str(2), match->str(3), match->str(4),
+                        match->str(1) == "IN");
+  }
+  return pins;
+}
+
+// Verilator's own run-time library takes longer to compile than a small design, so its objects are kept.
+void make_library(const fs::path& objects) {
+  const fs::path kept =
+      cache_folder() / "verilator" / hash_of(run_tool({"verilator", "--version"}, objects) + kCompilerFlags);
+  fs::create_directories(kept);
+  for (const auto& entry : fs::directory_iterator(kept)) {
+    if (entry.path().extension() == ".o") fs::copy(entry.path(), objects);
+  }
+  run_tool({"make", "-s", fmt::format("-j{}", std::max(1U, std::thread::hardware_concurrency())), "-f",
+            "Vtop.mk", "CXX=clang++", "LINK=clang++", "OPT_FAST=-O2", "OPT_SLOW=-O0", "OPT_GLOBAL=-O1",
+            "VM_PARALLEL_BUILDS=0"},
+           objects);
+  for (const auto& entry : fs::directory_iterator(objects)) {
+    const fs::path name = entry.path().filename();
+    if (name.string().starts_with("verilated") && name.extension() == ".o" && !fs::exists(kept / name)) {
+      write_file(kept / name, read_file(entry.path()));
+    }
+  }
+}
+
+}  // namespace
+
+fs::path build_rtl(const RtlModule& module, const Progress& progress) {
+  const Sources sources = read_sources(data_folder() / "rtl");
+  const std::vector<std::string> command = verilator_command(module);
+  std::string identity = fmt::format("{}", fmt::join(command, " "));
+  for (const auto& [path, text] : sources) identity += fmt::format("\n{} {}", path.string(), hash_of(text));
+  fs::path library = cache_folder() / "rtl" / fmt::format("{}-{}.so", module.top, hash_of(identity));
+  if (fs::exists(library)) return library;
+
+  // The sources are copied, so that what is compiled is what was hashed, and make sees no user's path.
+  const std::string task = fmt::format("compiling the RTL of {}", module.top);
+  progress(task, 0, 2);
+  const ScratchFolder work;
+  for (const auto& [path, text] : sources) {
+    fs::create_directories((work / path).parent_path());
+    write_file(work / path, text);
+  }
+  run_tool(command, work.path());
+  write_file(work / "obj/pins.inc", list_pins(read_file(work / "obj/Vtop.h")));
+  progress(task, 1, 2);
+  make_library(work / "obj");
+  fs::create_directories(library.parent_path());
+  write_file(library, read_file(work / "obj/model.so"));
+  progress(task, 2, 2);
+  return library;
+}
+
+}  // namespace hydrate

@@ -1,0 +1,71 @@
+#pragma once
+
+#include <cstdint>
+#include <cstring>
+#include <filesystem>
+#include <string>
+
+#include "model/base/numbers.hpp"
+
+namespace hydrate {
+
+// A port of a Verilated module, or one engine's share of it.
+class Pin {
+ public:
+  Pin(std::uint8_t* storage, int first_bit, int bits)
+      : storage_(storage), first_bit_(first_bit), bits_(bits) {}
+
+  // The index-th of `parts` equal shares.
+  Pin part(int index, int parts) const {
+    return {storage_, first_bit_ + index * (bits_ / parts), bits_ / parts};
+  }
+
+  // For up to 32 bits. A share of a byte or more starts on a byte.
+  std::uint32_t get() const {
+    std::uint32_t word = storage_[first_bit_ / 8];
+    if (bits_ > 8) std::memcpy(&word, storage_ + first_bit_ / 8, (bits_ + 7) / 8);
+    return word >> (first_bit_ % 8) & mask();
+  }
+  void set(std::uint32_t value) const {
+    if (bits_ > 8) {
+      std::memcpy(storage_ + first_bit_ / 8, &value, (bits_ + 7) / 8);
+    } else {
+      std::uint8_t& byte = storage_[first_bit_ / 8];
+      byte = (byte & ~(mask() << (first_bit_ % 8))) | (value & mask()) << (first_bit_ % 8);
+    }
+  }
+  explicit operator bool() const { return get() != 0; }
+
+  ByteSpan bytes() const { return {storage_ + first_bit_ / 8, static_cast<std::size_t>(bits_ / 8)}; }
+
+ private:
+  std::uint32_t mask() const { return ~0U >> (32 - bits_); }
+
+  std::uint8_t* storage_;
+  int first_bit_;
+  int bits_;
+};
+
+// One instance of a module from build_rtl(), with its inputs at zero.
+class RtlModel {
+ public:
+  explicit RtlModel(const std::filesystem::path& library);
+  ~RtlModel();
+  RtlModel(const RtlModel&) = delete;
+  RtlModel& operator=(const RtlModel&) = delete;
+
+  Pin pin(const std::string& name) const;
+
+  void reset();
+  // Lets this cycle's inputs take effect, and then ends the cycle.
+  void settle();
+  void clock_edge();
+
+ private:
+  void* library_;
+  void* instance_;
+  void (*eval_)(void*);
+  Pin clock_;
+};
+
+}  // namespace hydrate

@@ -1,0 +1,98 @@
+// The design's keys as the RTL's parameters.
+#include <fmt/core.h>
+
+#include "testbench/cosim/rtl_build.hpp"
+
+namespace hydrate {
+namespace {
+
+using Numbers = std::map<std::string, int>;
+
+void add(RtlModule& module, const Numbers& numbers, const std::string& prefix = "") {
+  for (const auto& [name, value] : numbers) module.parameters[prefix + name] = std::to_string(value);
+}
+
+Numbers dma(const Design& design) {
+  return {{"BUS_BYTES", design.bus_bytes()}, {"BURST_BYTES", design.bus.burst_bytes}};
+}
+
+Numbers nnpe(const Design::Nnpe& keys) {
+  return {{"UNITS", keys.units},
+          {"LANES", keys.lanes},
+          {"POOL_LANES", keys.pool_lanes},
+          {"BUFFER_KIB", keys.buffer_kib},
+          {"PARAMETER_ROWS", keys.parameter_rows}};
+}
+
+Numbers lstm(const Design& design, int layer) {
+  return {{"MAX_INPUTS", layer == 0 ? design.lstm.max_inputs : design.lstm.max_hidden},
+          {"MAX_HIDDEN", design.lstm.max_hidden},
+          {"PARAMETER_SLOTS", design.lstm_resident() ? 1 : design.lstm.parameter_slots}};
+}
+
+int lstm_rows(const Design& design, int layer) {
+  return design.lstm_resident() ? design.lstm.resident_rows[layer] : design.lstm.parameter_rows;
+}
+
+Numbers hd(const Design::Hd& keys) {
+  return {{"DIMENSIONS", keys.dimensions},
+          {"MAX_FEATURES", keys.max_features},
+          {"MAX_CLASSES", keys.max_classes},
+          {"ENCODER_BITS", keys.encoder_bits},
+          {"DECODER_BITS", keys.decoder_bits}};
+}
+
+}  // namespace
+
+RtlModule whole_accelerator(const Design& design) {
+  RtlModule module{"hydrate"};
+  add(module, dma(design));
+  add(module, {{"OUTSTANDING_READS", design.bus.outstanding_reads},
+               {"TREE_FAN_IN", design.lane.tree_fan_in},
+               {"PRE_BUFFER_PIXELS", design.pre.buffer_pixels},
+               {"LSTM_LAYERS", design.lstm_layers()}});
+  add(module, nnpe(design.nnpe), "NNPE_");
+  add(module, lstm(design, 0), "LSTM_");
+  add(module, hd(design.hd), "HD_");
+  std::string lanes = "128'h";
+  std::string rows = lanes;
+  for (int layer = design.lstm_layers() - 1; layer >= 0; --layer) {
+    lanes += fmt::format("{:08x}", design.lstm.lanes[layer]);
+    rows += fmt::format("{:08x}", lstm_rows(design, layer));
+  }
+  module.parameters["LSTM_LANES"] = lanes;
+  module.parameters["LSTM_PARAMETER_ROWS"] = rows;
+  return module;
+}
+
+RtlModule one_engine(const Design& design, int engine) {
+  RtlModule module{design.block_name(engine)};
+  add(module, dma(design));
+  if (engine == Design::kPreEngine) {
+    add(module, {{"BUFFER_PIXELS", design.pre.buffer_pixels}});
+  } else if (engine == design.hd_engine()) {
+    add(module, hd(design.hd));
+  } else if (engine == design.post_engine()) {
+    add(module, {{"MAX_CLASSES", design.hd.max_classes}});
+  } else if (engine == Design::kNnpeEngine) {
+    add(module, nnpe(design.nnpe));
+    add(module, {{"TREE_FAN_IN", design.lane.tree_fan_in}});
+  } else {
+    const int layer = engine - Design::lstm_engine(0);
+    add(module, lstm(design, layer));
+    add(module, {{"TREE_FAN_IN", design.lane.tree_fan_in},
+                 {"LANES", design.lstm.lanes[layer]},
+                 {"PARAMETER_ROWS", lstm_rows(design, layer)}});
+  }
+  return module;
+}
+
+RtlModule interconnect(const Design& design) {
+  RtlModule module{"axi_interconnect"};
+  add(module, {{"MASTERS", design.engines()},
+               {"BUS_BYTES", design.bus_bytes()},
+               {"OUTSTANDING_READS", design.bus.outstanding_reads}});
+  return module;
+}
+
+}  // namespace hydrate

@@ -1,0 +1,79 @@
+#include "testbench/cosim/transactors.hpp"
+
+#include <algorithm>
+
+namespace hydrate {
+
+ApbTransactor::ApbTransactor(const RtlModel& model, const Clock& clock, bool single_engine)
+    : clock_(clock),
+      single_engine_(single_engine),
+      select_(model.pin("s_apb_psel")),
+      enable_(model.pin("s_apb_penable")),
+      write_(model.pin("s_apb_pwrite")),
+      address_(model.pin("s_apb_paddr")),
+      write_data_(model.pin("s_apb_pwdata")),
+      read_data_(model.pin("s_apb_prdata")) {}
+
+void ApbTransactor::access(RegisterAccess& access) {
+  pending_ = access;
+  sc_core::wait(clock_.until(access.cycle + 1));
+  if (!access.write) access.value = read_data_.get();
+}
+
+void ApbTransactor::drive(Cycle now) {
+  if (!pending_ || now < pending_->cycle) return;
+  select_.set(now <= pending_->cycle + 1);
+  enable_.set(now == pending_->cycle + 1);
+  write_.set(pending_->write);
+  address_.set((single_engine_ ? 0 : pending_->engine * kEngineWindowBytes) +
+               static_cast<std::uint32_t>(pending_->offset));
+  write_data_.set(pending_->value);
+  if (!select_) pending_.reset();
+}
+
+void PixelTransactor::drive() {
+  valid_.set(next_ < rgb_.size());
+  if (!valid_) return;
+  first_.set(next_ == 0);
+  std::copy_n(&rgb_[next_], 3, pixel_.bytes().begin());
+  next_ += 3;
+}
+
+EngineTracer::EngineTracer(const RtlModel& model, const Context& context, int engine, int place, int places)
+    : observer_(context.observers),
+      engine_(engine),
+      retired_(model.pin("trace_retired_o").part(place, places)),
+      tag_(model.pin("trace_tag_o").part(place, places)),
+      counters_(model.pin("trace_counters_o").part(place, places)) {
+  if (engine == Design::kNnpeEngine) {
+    layer_ = {model.pin("trace_write_o"), model.pin("trace_offset_o"), model.pin("trace_bytes_o"),
+              model.pin("trace_data_o")};
+  }
+  if (engine == context.design.hd_engine())
+    slice_ = {model.pin("trace_slice_valid_o"), model.pin("trace_slice_o")};
+}
+
+bool EngineTracer::sample(Cycle next) {
+  if (layer_ && layer_->write) {
+    const std::size_t offset = layer_->offset.get();
+    const std::size_t bytes = std::min<std::size_t>(layer_->bytes.get(), layer_->data.bytes().size());
+    if (computed_.size() < offset + bytes) computed_.resize(offset + bytes);
+    std::copy_n(layer_->data.bytes().begin(), bytes, computed_.data() + offset);
+  }
+  if (slice_ && slice_->valid) {
+    const ByteView bits = slice_->bits.bytes();
+    computed_.insert(computed_.end(), bits.begin(), bits.end());
+  }
+  if (!retired_) return false;
+
+  Retirement retirement{engine_, static_cast<int>(tag_.get()), next, {}, computed_, stored_};
+  for (std::size_t index = 0; index < kCounters.size(); ++index) {
+    std::memcpy(&(retirement.counters.*kCounters[index].member), &counters_.bytes()[8 * index], 8);
+  }
+  observer_.on_retirement(retirement);
+  computed_.clear();
+  stored_.clear();
+  return true;
+}
+
+}  // namespace hydrate
