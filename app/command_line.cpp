@@ -77,6 +77,12 @@ void add_simulation_options(CLI::App& command, Options& options) {
       .add_option("--train-frames", options.run.training_frames, "Trains a new class on the first N frames")
       ->type_name("N")
       ->transform(whole_number(0, kMostFrames));
+  command
+      .add_option("--rtl", options.run.rtl_blocks,
+                  "Blocks to simulate as RTL: pre, nnpe, lstm, hd, post, bus or all")
+      ->type_name("BLOCK,...")
+      ->delimiter(',')
+      ->allow_extra_args(false);
   command.add_flag("--plain-memory", options.run.plain_memory,
                    "Uses a memory with b_transport alone, and no DMI");
 }
@@ -85,12 +91,8 @@ void add_run(CLI::App& program, Options& options) {
   auto& command =
       *program.add_subcommand("run", "Simulates the accelerator: classes, latency, frame rate, power");
   add_simulation_options(command, options);
-  auto* rtl = command.add_option("--rtl", options.run.rtl_blocks, "Simulates the RTL in place of the TLM")
-                  ->type_name("all")
-                  ->delimiter(',')
-                  ->allow_extra_args(false);
   command.add_flag("--timing-only", options.run.timing_only, "Computes no values, and so no classes")
-      ->excludes(rtl)
+      ->excludes("--rtl")
       ->excludes("--plain-memory");
 }
 

@@ -81,10 +81,12 @@ class Comparer {
     return networks_[dimensions];
   }
 
-  Summary measure(const Design& design) {
+  Summary measure(const Design& design) { return measure(design, shared_.frames); }
+
+  Summary measure(const Design& design, std::optional<std::int64_t> frames) {
     progress_("simulating designs", simulated_++, 0);
     const Technology technology = open_technology(design.technology);
-    const RunRequest request{.simulator = Simulator::kTiming, .with_values = false, .frames = shared_.frames};
+    const RunRequest request{.simulator = Simulator::kTiming, .with_values = false, .frames = frames};
     return summarise(design, technology, simulate(design, network_for(design), request).measurement);
   }
 
@@ -107,7 +109,7 @@ class Comparer {
     for (Design& candidate : largest_fitting_designs(design(from), technology)) {
       candidate.name = kFittingBaseline;
       try {
-        Summary summary = measure(candidate);
+        Summary summary = measure(candidate, 1);  // a run starts warm, so one frame ranks it
         if (!best || summary.latency_ms < best->latency_ms) best = std::move(summary);
       } catch (const InputError&) {  // too small for the network
       }
@@ -119,7 +121,7 @@ class Comparer {
     }
     const Design& found = best->design;
     entries().push_back(
-        {.summary = *best,
+        {.summary = measure(found),
          .as_shipped = entries()[from].as_shipped,
          .note = fmt::format("Of the largest fp32 designs that fit, the fastest: an NNPE of {} x {} "
                              "lanes and an LSTM of {}, on {} of {} DSPs.",

@@ -43,7 +43,9 @@ Json summary_json(const Summary& summary) {
             {"accelerator_power_range_w", {summary.least_accelerator_w(), summary.most_accelerator_w()}},
             {"system_power_w", power.system_w()},
             {"power_latency_mj", summary.power_latency_mj()},
-            {"energy_per_frame_mj", power.energy_per_frame_mj()}};
+            {"energy_per_frame_mj", power.energy_per_frame_mj()},
+            {"dram_bytes", summary.dram_bytes()},
+            {"memory_load", summary.memory_load()}};
   json["power_w"] = {{"logic", power.logic_w},        {"memory", power.memory_w}, {"bus", power.bus_w},
                      {"clock", power.clock_w},        {"static", power.static_w}, {"dram", power.dram_w},
                      {"processor", power.processor_w}};
@@ -97,12 +99,13 @@ void add_verdict(Json& json, const Verdict& verdict) {
 }  // namespace
 
 std::string run_json(const RunOutput& run) {
-  constexpr std::array kSimulators{"timing", "tlm", "rtl", "cosim"};
+  constexpr std::array kSimulators{"timing", "tlm", "cosim"};
   const Measurement& measurement = run.result.measurement;
   const Origin& origin = run.network.origin;
   const auto& digest = measurement.output_digest;
   Json json{{"version", HYDRATE_VERSION},
             {"simulator", kSimulators.at(static_cast<std::size_t>(run.request.simulator))},
+            {"rtl_blocks", run.request.rtl_blocks},
             {"network", run.network.name},
             {"origin", {{"cnn", origin.cnn}, {"lstm", origin.lstm}, {"exemplars", origin.exemplars}}},
             {"video", run.request.video ? Json(run.request.video->string()) : Json()},

@@ -60,7 +60,7 @@ void add_ratio_claims(const Comparison& comparison, std::vector<Claim>& claims) 
          .paper = 24.2,
          .model = gain->power_latency,
          .gap = fmt::format("The paper multiplies 5.8x the power by 4x the time, which is 23.2x, but "
-                            "slower lanes also draw less: {} has {}x the power and {}x the latency{}.",
+                            "a slower design also draws less: {} has {}x the power and {}x the latency{}.",
                             kSlowBaseline, figure(gain->power), figure(gain->latency),
                             also_against(comparison, "zu19eg", kFittingBaseline)),
          .assumed = true});

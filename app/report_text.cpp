@@ -9,6 +9,8 @@
 namespace hydrate {
 namespace {
 
+constexpr double kBoundByMemory = 0.75;  // of its peak; latency and row misses take much of the rest
+
 struct Section {
   std::string title;
   Table table;
@@ -36,6 +38,11 @@ Section design_section(const Comparison& comparison) {
          figure(summary.power.system_w()), figure(summary.power_latency_mj()),
          figure(summary.power.energy_per_frame_mj())});
     std::string remark = entry.note.empty() ? "" : " " + entry.note;
+    if (summary.memory_load() > kBoundByMemory) {
+      remark += fmt::format(
+          " It moves {} MB a frame, {:.0f}% of what its bus and DRAM can, so memory holds it back.",
+          figure(summary.dram_bytes() / 1e6), 100 * summary.memory_load());
+    }
     if (!summary.shortages.empty()) {
       remark += fmt::format(" By estimate it does not fit: it needs {}.", fmt::join(summary.shortages, ", "));
     }

@@ -1,29 +1,11 @@
 #include <fmt/format.h>
 
-#include <algorithm>
-
 #include "app/commands.hpp"
 #include "app/run_output.hpp"
 #include "model/base/error.hpp"
 
 namespace hydrate {
 namespace {
-
-void require_all_blocks(const std::vector<std::string>& listed) {
-  const std::vector<std::string> blocks{"pre", "nnpe", "lstm", "hd", "post"};
-  const auto has = [](auto& names, auto& name) {
-    return std::find(names.begin(), names.end(), name) != names.end();
-  };
-  for (const std::string& name : listed) {
-    if (name == "all" || has(blocks, name)) continue;
-    refuse("--rtl: there is no block '{}'; the blocks are {}", name, fmt::join(blocks, ", "));
-  }
-  if (has(listed, "all") ||
-      std::all_of(blocks.begin(), blocks.end(), [&](auto& b) { return has(listed, b); })) {
-    return;
-  }
-  refuse("--rtl: RTL for only some blocks is not supported; use --rtl all");
-}
 
 Simulator choose_simulator(const Design& design, const RunOptions& options) {
   if (!options.cosim && options.rtl_blocks.empty()) {
@@ -32,13 +14,12 @@ Simulator choose_simulator(const Design& design, const RunOptions& options) {
   if (!design.computes_values()) {
     refuse("{}: fp32 lanes have no RTL, only timing and power; use 'hydrate run' without --rtl", design.name);
   }
-  if (options.cosim) return Simulator::kCosim;
-  require_all_blocks(options.rtl_blocks);
-  return Simulator::kRtl;
+  return options.cosim ? Simulator::kCosim : Simulator::kTlm;
 }
 
 RunRequest make_request(const Design& design, const SharedOptions& shared, const RunOptions& options) {
   RunRequest request{.simulator = choose_simulator(design, options),
+                     .rtl_blocks = {options.rtl_blocks.begin(), options.rtl_blocks.end()},
                      .video = options.video,
                      .frames = shared.frames,
                      .training_frames = options.training_frames,

@@ -11,18 +11,13 @@ namespace {
 
 constexpr std::size_t kMostClassRows = 12;
 
-const char* describe(Simulator simulator) {
-  switch (simulator) {
-    case Simulator::kTiming:
-      return "timing only";
-    case Simulator::kTlm:
-      return "TLM";
-    case Simulator::kRtl:
-      return "RTL";
-    case Simulator::kCosim:
-      return "TLM and RTL side by side";
-  }
-  return "";
+std::string describe(const RunRequest& request) {
+  if (request.simulator == Simulator::kTiming) return "timing only";
+  const bool cosim = request.simulator == Simulator::kCosim;
+  if (request.rtl_blocks.empty() && !cosim) return "TLM";
+  const bool whole = request.rtl_blocks.empty() || request.rtl_blocks.contains("all");
+  const std::string rtl = whole ? "RTL" : fmt::format("RTL for {}", fmt::join(request.rtl_blocks, ", "));
+  return cosim ? "TLM beside " + rtl : rtl;
 }
 
 std::string setup_section(const RunOutput& run) {
@@ -36,9 +31,9 @@ std::string setup_section(const RunOutput& run) {
       {"Network", fmt::format("{} (CNN: {}; LSTM: {}; exemplars: {})", run.network.name, origin.cnn,
                               origin.lstm, origin.exemplars)},
       {"Input", run.request.video ? run.request.video->string() : "a generated clip"},
-      {"Simulated", fmt::format("{} frame{}, {} cycles, {}", grouped(measurement.frames),
-                                measurement.frames == 1 ? "" : "s", grouped(measurement.cycles),
-                                describe(run.request.simulator))},
+      {"Simulated",
+       fmt::format("{} frame{}, {} cycles, {}", grouped(measurement.frames),
+                   measurement.frames == 1 ? "" : "s", grouped(measurement.cycles), describe(run.request))},
       {"Host time", figure(run.result.host_seconds) + " s"},
   };
   if (run.request.training_frames > 0) {

@@ -51,6 +51,19 @@ void add_latencies(Summary& summary, const Measurement& run) {
 
 double Work::stall_cycles() const { return std::accumulate(stalls.begin(), stalls.end(), 0.0); }
 
+double Summary::dram_bytes() const {
+  double bytes = 0;
+  for (const Work& engine : engines) bytes += engine.dram_bytes;
+  return bytes;
+}
+
+double Summary::memory_load() const {
+  const auto& dram = design.dram;
+  const double bytes_per_us = std::min(design.clock_mhz * design.bus_bytes(),
+                                       dram.transfer_rate_mts * dram.efficiency * dram.width_bits / 8);
+  return dram_bytes() / (bytes_per_us * power.frame_ms * 1e3);
+}
+
 const Work& Summary::block(const std::string& name) const {
   return blocks.at(std::find_if(blocks.begin(), blocks.end(), [&](auto& b) { return b.name == name; }) -
                    blocks.begin());

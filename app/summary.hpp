@@ -45,6 +45,8 @@ struct Summary {
   double power_latency_mj() const { return power.accelerator_w() * latency_ms; }
   double least_accelerator_w() const { return power.accelerator_w(1 / technology.spread); }
   double most_accelerator_w() const { return power.accelerator_w(technology.spread); }
+  double dram_bytes() const;
+  double memory_load() const;  // the share that the run takes of what the bus and DRAM can move
   const Work& block(const std::string& name) const;
 };
 

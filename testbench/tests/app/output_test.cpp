@@ -65,6 +65,7 @@ TEST_CASE("a summary is per frame and a block sums its engines") {
   CHECK(summary.fps() == Approx(500));
   CHECK(summary.engines.at(2).lane_utilisation == 0.5);
   CHECK(summary.layers.at(1).lane_utilisation == 1);
+  CHECK(summary.memory_load() == Approx(6.0 / 400'000));  // beats over cycles, as the bus is the slower
   const Work& lstm = summary.block("lstm");
   CHECK(lstm.busy_cycles == 130);
   CHECK(lstm.stalls.at(1) == 20);

@@ -12,7 +12,8 @@ TEST_CASE("the default report sets the paper's figures beside the model's") {
   const ScratchFolder folder;
   const auto json = run_program({"report", "--json", "--frames", "1", "--out", folder / "new"}).json();
   CHECK(nlohmann::json::parse(read_file(folder / "new/report.json")) == json);
-  CHECK_THAT(read_file(folder / "new/report.md"), Contains("| Latency | 16.7 ms |") && Contains("(assumed)"));
+  CHECK_THAT(read_file(folder / "new/report.md"),
+             Contains("| Latency | 16.7 ms |") && Contains("(assumed)") && Contains("memory holds it back"));
 
   std::map<std::string, nlohmann::json> designs;
   for (const auto& design : json.at("designs")) designs[design.at("design")] = design;
@@ -46,12 +47,19 @@ TEST_CASE("the paper's figures are left out for another network or a changed des
 }
 
 TEST_CASE("a report's figures are those of run") {
-  const auto report = on_small("report", {"--json"}).json();
-  const auto run = on_small("run", {"--json", "--timing-only"}).json();
+  const auto report = on_small("report", {"--json", "--set", "nnpe.buffer_kib=8"}).json();
+  const auto run = on_small("run", {"--json", "--timing-only", "--set", "nnpe.buffer_kib=8"}).json();
   for (const auto& [key, value] : report.at("designs").at(0).items()) {
     if (key != "assumed" && key != "note") CHECK(run.at(key) == value);
   }
   CHECK(report.at("ratios").at(0).at("baseline") == "small-fp32");
+}
+
+TEST_CASE("a baseline too small for the network is left out with its reason") {
+  const auto report = on_small("report", {"--json"}).json();
+  CHECK(report.at("ratios").empty());
+  CHECK_THAT(report.at("notes").at(0).get<std::string>(),
+             Contains("small-fp32") && Contains("nnpe.buffer_kib"));
 }
 
 TEST_CASE("a design's name stays text in a report") {

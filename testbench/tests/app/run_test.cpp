@@ -86,7 +86,7 @@ TEST_CASE("a trained class takes the next number") {
 }
 
 TEST_CASE("an fp32 design runs for timing and is not co-simulated") {
-  const Finished finished = on_small("run", {"--set", "lane.type=fp32"});
+  const Finished finished = on_small("run", {"--set", "lane.type=fp32", "--set", "nnpe.buffer_kib=8"});
   CHECK(finished.status == 0);
   CHECK_THAT(finished.out, Contains("timing and power only"));
   check_refused(on_small("cosim", {"--set", "lane.type=fp32"}), {"fp32 lanes have no RTL"});
@@ -99,6 +99,14 @@ TEST_CASE("cosim's status tells whether the sides agree") {
   CHECK(agreed.at("rtl_cycles") == agreed.at("cycles"));
   const auto delayed = on_small("cosim", {"--json", "--frames", "1", "--inject-delay", "100"}).json(1);
   CHECK(delayed.at("mismatches") > 0);
+}
+
+TEST_CASE("blocks in RTL give the model's outputs and cycles") {
+  const auto model = on_small("run", {"--json", "--frames", "1"}).json();
+  const auto mixed = on_small("run", {"--json", "--frames", "1", "--rtl", "post,hd"}).json();
+  CHECK(mixed.at("rtl_blocks") == nlohmann::json::array({"hd", "post"}));
+  CHECK(mixed.at("output_digest") == model.at("output_digest"));
+  CHECK(mixed.at("cycles") == model.at("cycles"));
 }
 
 TEST_CASE("a network with fewer dimensions than the design is noted") {
@@ -122,8 +130,7 @@ TEST_CASE("bad usage is refused with its cause") {
   check_refused(on_small("run", {"--fast"}), {"--fast"});
   check_refused(on_small("run", {"--frames", "0"}), {"--frames", "from 1 to"});
   check_refused(on_small("run", {"--frames", "2", "--train-frames", "2"}), {"leaves none"});
-  check_refused(on_small("run", {"--rtl", "nnpe,hd"}), {"not supported"});
-  check_refused(on_small("run", {"--rtl", "cnn"}), {"no block 'cnn'"});
+  check_refused(on_small("run", {"--rtl", "cnn"}), {"'cnn' is no block"});
   check_refused(on_small("run", {"--rtl", "all", "--timing-only"}), {"excludes"});
   check_refused(on_small("run", {"--technology", "3nm"}), {"'3nm'", "45nm"});
 }
