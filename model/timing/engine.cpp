@@ -70,7 +70,7 @@ Task Engine::serve() {
                   descriptor_.bytes.data(), now);
     header_ = descriptor_.get<Header>();
     const Cycle decoded = last_beat_ + 1;
-    counters_.descriptor_stalls += decoded - now;
+    counters_.descriptor_stalls += decoded + 1 - now;
     now = decoded;
 
     co_await load(now);

@@ -143,10 +143,11 @@ module engine_shell #(
   );
 
   logic [32*interface_pkg::COUNTERS-1:0] events;
-  logic draining;
+  logic on_descriptor, draining;
+  assign on_descriptor = state_q == IDLE || state_q == FETCH || decoded || state_q == RETIRE;
   assign draining = state_q == EXECUTE && !busy_i && !awaiting_tile_i && !awaiting_frame_i;
   assign events[32*interface_pkg::BUSY_CYCLES+:32]       = 32'(busy_i);
-  assign events[32*interface_pkg::DESCRIPTOR_STALLS+:32] = {31'b0, state_q == FETCH || decoded || state_q == RETIRE};
+  assign events[32*interface_pkg::DESCRIPTOR_STALLS+:32] = 32'(on_descriptor);
   assign events[32*interface_pkg::LOAD_STALLS+:32]       = {31'b0, state_q == LOAD};
   assign events[32*interface_pkg::PARAMETER_STALLS+:32]  = 32'(awaiting_tile_i);
   assign events[32*interface_pkg::PIPELINE_STALLS+:32]   = 32'(draining);
@@ -165,7 +166,7 @@ module engine_shell #(
       .*,
       .pending_o     (pending),
       .head_address_o(head_address),
-      .active_i      (state_q != IDLE),
+      .active_i      (state_q != IDLE || pending),
       .retire_i      (state_q == RETIRE),
       .interrupt_i   (header.raise_irq),
       .events_i      (events),

@@ -19,7 +19,7 @@ module nnpe_padding #(
 
   delay_line #(.BITS(34), .CYCLES(3)) to_bytes (
       .*,
-      .data_i({valid_i, lanes_i, 11'(arithmetic_pkg::clamp(-32'(column_i), 0, BYTES)),
+      .data_i({valid_i, lanes_i, 11'(arithmetic_pkg::clamp(-(32'(column_i)), 0, BYTES)),
                row_inside_i ? 11'(arithmetic_pkg::clamp(32'(row_length_i) - 32'(column_i), 0, BYTES)) : 11'd0}),
       .data_o({valid, lanes, first, limit})
   );

@@ -55,7 +55,10 @@ void Scoreboard::compare(int engine, const Retired& model, const Retired& rtl) {
   const Place place = places_.next(engine, model.tag);
   findings_.compare("values", places_, place, false, rtl.cycle, {"model", model.computed},
                     {"RTL", rtl.computed});
-  findings_.compare("values", places_, place, true, rtl.cycle, {"model", model.stored}, {"RTL", rtl.stored});
+  // What the NNPE stores is what it has computed, so a difference is told once.
+  if (engine != Design::kNnpeEngine || model.computed == rtl.computed)
+    findings_.compare("values", places_, place, true, rtl.cycle, {"model", model.stored},
+                      {"RTL", rtl.stored});
   findings_.check("descriptors", model.tag == rtl.tag && model.cycle == rtl.cycle, [&] {
     return fmt::format("{}: model retires tag {} in cycle {}, RTL tag {} in cycle {}", places_.name(place),
                        model.tag, grouped(model.cycle), rtl.tag, grouped(rtl.cycle));

@@ -1,0 +1,1 @@
+hydrate_tests(compiler hydrate_compiler)

@@ -1,0 +1,99 @@
+#include <catch2/catch.hpp>
+#include <random>
+
+#include "model/base/error.hpp"
+#include "model/base/files.hpp"
+#include "model/compiler/parameter_layout.hpp"
+#include "model/compiler/placement.hpp"
+#include "model/compiler/program.hpp"
+#include "model/interface/generated_files.hpp"
+#include "model/network/catalogue.hpp"
+
+namespace hydrate {
+namespace {
+
+Network outline(const std::string& name) { return open_network({name, 256, false}); }
+
+TEST_CASE("the RTL package and the manual follow from the interface's lists") {
+  for (const GeneratedFile& file : generated_files()) {
+    INFO(file.path << " is out of date: run build/bin/hydrate-interface");
+    CHECK(read_file(data_folder() / file.path) == file.contents);
+  }
+}
+
+TEST_CASE("a descriptor's parts keep their extremes apart and refuse what does not fit") {
+  Descriptor descriptor;
+  descriptor.set(Header{.tag = 65535, .store_bytes = (1 << 26) - 1})
+      .set(Tiles{.address = 0xFFFFFFFF})
+      .set(NnpeTask{.first_row = -(1 << 17), .pool_bias = -2147483648, .pool_shift = 31});
+  CHECK(descriptor.get<Header>().store_bytes == (1 << 26) - 1);
+  CHECK(descriptor.get<Tiles>().address == 0xFFFFFFFF);
+  CHECK(descriptor.get<Tiles>().count == 0);
+  CHECK(descriptor.get<NnpeTask>().first_row == -(1 << 17));
+  CHECK(descriptor.get<NnpeTask>().pool_bias == -2147483648);
+  CHECK_THROWS_WITH(descriptor.set(Header{.tag = 65536}), Catch::Contains("tag = 65536"));
+  CHECK_THROWS_AS(descriptor.set(NnpeTask{.first_row = 1 << 17}), InputError);
+}
+
+TEST_CASE("a matrix comes back from its tiles") {
+  std::mt19937 random(7);
+  for (int trial = 0; trial < 50; ++trial) {
+    const int units = 1 + static_cast<int>(random() % 7);
+    const int outputs = 1 + static_cast<int>(random() % 40);
+    const std::vector<std::int64_t> runs(1 + random() % 3, 1 + static_cast<int>(random() % 70));
+    const ParameterLayout layout(open_design("small"), units, 8 << random() % 4, outputs, runs);
+    Matrix matrix{std::vector<std::int8_t>(outputs * runs.size() * runs[0]),
+                  std::vector<ChannelScale>(outputs)};
+    for (auto& weight : matrix.weights) weight = decode_weight(random() % 16);
+    for (auto& scale : matrix.scales) {
+      scale = {static_cast<std::int32_t>(random()), static_cast<std::int16_t>(random()),
+               static_cast<std::uint8_t>(random() % 32)};
+    }
+    const Tiles tiles = layout.tiles(0, 1 + static_cast<int>(random() % 5));
+    const Matrix back = layout.unpack(tiles, layout.pack(tiles, matrix.weights, matrix.scales));
+    REQUIRE(back.weights == matrix.weights);
+    REQUIRE(back.scales == matrix.scales);
+  }
+}
+
+TEST_CASE("all of ResNet-50's activations stay in three buffers of 784 KiB") {
+  const Network network = outline("paper");
+  CHECK(std::ranges::count(place_tensors(network, 784 * 1024).on_chip, false) == 2);  // frame and features
+  CHECK(std::ranges::count(place_tensors(network, 783 * 1024).on_chip, false) == 2 + 5);
+}
+
+TEST_CASE("a tensor that is needed much later gives up its buffer") {
+  Network network = outline("small");
+  network.layers.resize(6);
+  for (int index = 0; Layer & layer : network.layers) {
+    layer.input = index++;
+    layer.residual.reset();
+    layer.output.shape = {4, 4, 4};
+  }
+  network.layers[3].residual = 2;
+  network.layers[5].residual = 1;
+  CHECK(place_tensors(network, 1024).on_chip ==
+        std::vector<bool>{false, false, true, true, true, true, false});
+}
+
+TEST_CASE("a design that is too small names the key to raise and by how much") {
+  const auto [setting, phrase] = GENERATE(table<std::string, std::string>({
+      {"nnpe.parameter_rows=17", "layer4.0.conv2 needs nnpe.parameter_rows of at least 18"},
+      {"nnpe.buffer_kib=64", "global_pool needs nnpe.buffer_kib of at least 98"},
+      {"camera.height=200", "camera.height of at least 224"},
+      {"pre.buffer_pixels=50175", "pre.buffer_pixels of at least 50176"},
+      {"lstm.max_inputs=1024", "lstm.max_inputs of at least 2048"},
+      {"lstm.max_hidden=512", "lstm.max_hidden of at least 1024"},
+      {"lstm.parameter_rows=47", "lstm1 needs lstm.parameter_rows of at least 48"},
+      {"lstm.resident_rows=[98303,98304]", "lstm0 needs lstm.resident_rows of at least 98304"},
+      {"lstm.lanes=[128]", "has 2 LSTM layers"},
+      {"hd.max_classes=100", "hd.max_classes of at least 101"},
+      {"hd.max_features=511", "hd.max_features of at least 512"},
+      {"hd.dimensions=128", "hd.dimensions of at least 256"},
+  }));
+  CHECK_THROWS_WITH(compile(outline("paper"), open_design("zu19eg", {setting}), false),
+                    Catch::Contains(phrase));
+}
+
+}  // namespace
+}  // namespace hydrate

@@ -1,0 +1,1 @@
+hydrate_tests(timing hydrate_control)
