@@ -38,6 +38,15 @@ struct RunOptions {
   int training_frames = 0;
   bool plain_memory = false;
   Faults faults;
+  RtlOptions rtl;
+  std::optional<std::filesystem::path> timeline, record;
+
+  Check check = Check::kCycles;
+  std::optional<std::string> only_layer;
+  std::int64_t only_frame = 0;
+  std::optional<std::filesystem::path> folder;  // for what a failure leaves
+  bool no_waves = false;
+  std::vector<std::string> command_line;  // as typed, for running it again
 };
 
 struct ReportOptions {

@@ -1,21 +1,13 @@
 // Scripts rely on these keys. docs/commands.md lists them.
 #include <fmt/format.h>
 
-#include <nlohmann/json.hpp>
-
+#include "app/json.hpp"
 #include "app/paper_claims.hpp"
 #include "app/report_output.hpp"
 #include "app/run_output.hpp"
 
 namespace hydrate {
 namespace {
-
-using Json = nlohmann::ordered_json;
-
-// File names need not be UTF-8, and JSON must be.
-std::string dumped(const Json& json) {
-  return json.dump(2, ' ', false, Json::error_handler_t::replace) + '\n';
-}
 
 Json work_json(const Work& work, const Design& design) {
   Json stalls;
@@ -88,14 +80,6 @@ Json result_json(const RunOutput& run, const FrameResult& result) {
   return json;
 }
 
-void add_verdict(Json& json, const Verdict& verdict) {
-  json["rtl_cycles"] = verdict.rtl_cycles;
-  json["compared"] = verdict.total_compared();
-  json["compared_by_kind"] = verdict.compared;
-  json["mismatches"] = verdict.mismatches;
-  json["first_mismatches"] = verdict.first_mismatches;
-}
-
 }  // namespace
 
 std::string run_json(const RunOutput& run) {
@@ -115,7 +99,14 @@ std::string run_json(const RunOutput& run) {
             {"cycles", measurement.cycles},
             {"output_digest", digest ? Json(fmt::format("{:016x}", *digest)) : Json()},
             {"host_seconds", run.result.host_seconds}};
-  if (run.result.verdict) add_verdict(json, *run.result.verdict);
+  add_verdict(json, run.result, run.request, run.leads);
+  json["faults"] = Json::array();
+  for (const auto& [cycle, engine, status] : measurement.faults) {
+    json["faults"].push_back({{"kind", fault_name(status)},
+                              {"engine", engine ? Json(run.summary.design.engine_name(*engine)) : Json()},
+                              {"status", status},
+                              {"cycle", cycle}});
+  }
   if (run.request.training_frames > 0) json["trained_class"] = run.network.classifier.classes;
   if (!measurement.trained_exemplar.empty()) {
     json["trained_exemplar"] = fmt::format("{:02x}", fmt::join(measurement.trained_exemplar, ""));
@@ -124,6 +115,16 @@ std::string run_json(const RunOutput& run) {
   json["layers"] = layers_json(run);
   json["results"] = Json::array();
   for (const FrameResult& result : measurement.results) json["results"].push_back(result_json(run, result));
+  return dumped(json);
+}
+
+std::string replay_json(const RunResult& result, const RunRequest& request, const Leads& leads) {
+  Json json{{"version", HYDRATE_VERSION},
+            {"layer", request.only_layer.value_or("")},
+            {"frame", request.only_frame},
+            {"cycles", result.measurement.cycles},
+            {"host_seconds", result.host_seconds}};
+  add_verdict(json, result, request, leads);
   return dumped(json);
 }
 

@@ -1,7 +1,9 @@
 #include <fmt/format.h>
 
 #include "app/commands.hpp"
+#include "app/divergence.hpp"
 #include "app/run_output.hpp"
+#include "app/trace_commands.hpp"
 #include "model/base/error.hpp"
 
 namespace hydrate {
@@ -9,6 +11,11 @@ namespace {
 
 Simulator choose_simulator(const Design& design, const RunOptions& options) {
   if (!options.cosim && options.rtl_blocks.empty()) {
+    if (options.rtl.folder || options.rtl.waves || options.rtl.coverage) {
+      refuse(
+          "--rtl-dir, --waves and --coverage are about RTL, and this run has none: add --rtl all, or some "
+          "blocks");
+    }
     return options.timing_only || !design.computes_values() ? Simulator::kTiming : Simulator::kTlm;
   }
   if (!design.computes_values()) {
@@ -24,7 +31,11 @@ RunRequest make_request(const Design& design, const SharedOptions& shared, const
                      .frames = shared.frames,
                      .training_frames = options.training_frames,
                      .plain_memory = options.plain_memory,
-                     .faults = options.faults};
+                     .faults = options.faults,
+                     .rtl = options.rtl,
+                     .check = options.check,
+                     .only_layer = options.only_layer,
+                     .only_frame = options.only_frame};
   request.with_values = request.simulator != Simulator::kTiming;
   if (!request.video && !request.frames) request.frames = request.training_frames + kDefaultFrames;
   if (request.frames && *request.frames <= request.training_frames) {
@@ -71,18 +82,22 @@ std::vector<std::string> notes_on(const RunOutput& run) {
 Outcome run_command(const SharedOptions& shared, const RunOptions& options, const Progress& progress) {
   const Design design = shared.design(options.design);
   const Technology technology = open_technology(design.technology);
-  const RunRequest request = make_request(design, shared, options);
+  RunRequest request = make_request(design, shared, options);
   const Network network = open_network({shared.network, design.hd.dimensions, request.with_values});
+  Recordings recordings(options, design, technology);
+  request.watch = [&](const Program& program) { return recordings.attach(program); };
 
   const RunResult result = simulate(design, network, request, progress);
-  if (result.measurement.results.empty() && request.training_frames > 0) {
-    refuse("--train-frames {} leaves none of the {} frames to classify", request.training_frames,
-           result.measurement.frames);
+  recordings.finish(result);
+  const Verdict verdict = result.verdict.value_or(Verdict{});
+  const Leads leads = verdict.divergence ? follow_up(options, *verdict.divergence, progress) : Leads{};
+  const ExitStatus status = options.cosim && !verdict.passed() ? kMismatch : kSuccess;
+  if (options.only_layer) {
+    return {shared.json ? replay_json(result, request, leads) : verdict_text(result, request, leads), status};
   }
-  RunOutput run{network, request, result, summarise(design, technology, result.measurement)};
+  RunOutput run{network, request, result, summarise(design, technology, result.measurement), {}, leads};
   run.notes = notes_on(run);
-  const bool failed = options.cosim && !result.verdict.value().passed();
-  return {shared.json ? run_json(run) : run_text(run), failed ? kMismatch : kSuccess};
+  return {shared.json ? run_json(run) : run_text(run), status};
 }
 
 }  // namespace hydrate

@@ -5,6 +5,7 @@
 
 #include "app/simulation.hpp"
 #include "app/summary.hpp"
+#include "app/verdict_output.hpp"
 
 namespace hydrate {
 
@@ -15,6 +16,7 @@ struct RunOutput {
   const RunResult& result;
   Summary summary;
   std::vector<std::string> notes;
+  Leads leads;
 
   // Empty for a class without one, such as a newly trained class.
   std::string class_name(std::uint32_t number) const {
@@ -25,5 +27,9 @@ struct RunOutput {
 
 std::string run_text(const RunOutput& run);
 std::string run_json(const RunOutput& run);
+// For the replay of one layer, which has no figures.
+std::string replay_json(const RunResult& result, const RunRequest& request, const Leads& leads);
+
+const char* fault_name(std::uint32_t status);
 
 }  // namespace hydrate

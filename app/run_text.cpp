@@ -124,27 +124,29 @@ std::string figure_section(const RunOutput& run) {
   return '\n' + table.text();
 }
 
-std::string verdict_section(const RunOutput& run) {
-  if (!run.result.verdict) return "";
-  const Verdict& verdict = *run.result.verdict;
-  Table table{1, {"Compared", "count"}};
-  for (const auto& [kind, count] : verdict.compared) table.rows.push_back({kind, grouped(count)});
-  std::string text = '\n' + table.text() + '\n';
-  for (const std::string& mismatch : verdict.first_mismatches)
-    text += "Mismatch: " + printable(mismatch) + '\n';
-  return text +
-         fmt::format("Co-simulation {}: {} mismatch{} in {} comparisons; TLM {} cycles, RTL {} cycles\n",
-                     verdict.passed() ? "passed" : "FAILED", grouped(verdict.mismatches),
-                     verdict.mismatches == 1 ? "" : "es", grouped(verdict.total_compared()),
-                     grouped(run.result.measurement.cycles), grouped(verdict.rtl_cycles));
+std::string fault_section(const RunOutput& run) {
+  Table table{2, {"Fault", "in", "read in cycle"}};
+  for (const auto& [cycle, engine, status] : run.result.measurement.faults) {
+    table.rows.push_back(
+        {fault_name(status), engine ? run.summary.design.engine_name(*engine) : "all", grouped(cycle)});
+  }
+  return table.rows.empty() ? "" : '\n' + table.text();
 }
 
 }  // namespace
 
-// The headline comes after the long tables, so that it stays on the screen.
+const char* fault_name(std::uint32_t status) {
+  return (status & kBusError) != 0        ? "bus error"
+         : (status & kBadDescriptor) != 0 ? "bad descriptor"
+                                          : "reset";
+}
+
+// The headline comes after the long tables, so that it stays on the screen. A divergence stands alone.
 std::string run_text(const RunOutput& run) {
-  return setup_section(run) + work_section(run.summary) + class_section(run) + figure_section(run) +
-         verdict_section(run);
+  const std::string verdict = verdict_text(run.result, run.request, run.leads);
+  if (run.result.verdict && !run.result.verdict->passed()) return setup_section(run) + verdict;
+  return setup_section(run) + work_section(run.summary) + class_section(run) + fault_section(run) +
+         figure_section(run) + verdict;
 }
 
 }  // namespace hydrate

@@ -9,27 +9,14 @@
 #include "model/base/spelling.hpp"
 #include "model/control/timing_system.hpp"
 #include "model/media/clips.hpp"
-#include "model/network/reference.hpp"
-#include "testbench/cosim/axi_slave.hpp"
+#include "testbench/cosim/layer_replay.hpp"
 #include "testbench/cosim/reference_check.hpp"
-#include "testbench/cosim/scoreboard.hpp"
-#include "testbench/cosim/system.hpp"
+#include "testbench/cosim/side_by_side.hpp"
 
 namespace hydrate {
 namespace {
 
-Cycle camera_period(const Design& design, Cycle shortest) {
-  if (design.camera.fps == 0) return shortest;
-  const Cycle period = std::llround(design.clock_mhz * 1e6 / design.camera.fps);
-  const Cycle pixels = Cycle{design.camera.width} * design.camera.height;
-  if (period < pixels) {
-    refuse("camera.fps = {} is too high: at a pixel a cycle, the camera can send {:.1f} frames a second",
-           design.camera.fps, design.clock_mhz * 1e6 / static_cast<double>(pixels));
-  }
-  return period;
-}
-
-// The sign of the task's first weight changes, and its size becomes 64.
+// The sign of the layer's first weight changes, and its size becomes 64.
 Program with_changed_weight(Program program, const std::string& layer) {
   std::vector<std::string> names;
   for (const TaskInfo& task : program.tasks) {
@@ -51,7 +38,7 @@ Program with_changed_weight(Program program, const std::string& layer) {
 class FrameCounter : public Observer {
  public:
   FrameCounter(const Progress& progress, std::int64_t total) : progress_(progress), total_(total) {}
-  void on_capture(std::int64_t camera_frame) override { frame_ = camera_frame; }
+  void on_capture(std::int64_t /*frame*/, std::int64_t camera_frame) override { frame_ = camera_frame; }
   void on_retirement(const Retirement& /*retirement*/) override {
     progress_("simulating frames", frame_, total_);
   }
@@ -62,44 +49,67 @@ class FrameCounter : public Observer {
   std::int64_t frame_ = 0;
 };
 
+// The camera, the software and the observers of one system.
+struct Pipeline {
+  Pipeline(const Workload& workload, Camera source)
+      : camera(std::move(source)), flow(workload, camera, observers) {}
+
+  Camera camera;
+  Observers observers;
+  ServiceFlow flow;
+};
+
 class Run {
  public:
   Run(const Design& design, const Network& network, const RunRequest& request, const Progress& progress)
       : design_(design),
         network_(network),
         request_(request),
-        with_values_(
-            request.simulator == Simulator::kCosim || !request.rtl_blocks.empty() ||
-            (request.simulator == Simulator::kTlm && request.with_values && design.computes_values())),
+        progress_(progress),
+        cosim_(request.simulator == Simulator::kCosim),
+        with_values_(design.computes_values() && request.simulator != Simulator::kTiming &&
+                     (request.with_values || cosim_ || !request.rtl_blocks.empty())),
         frames_(request.frames.value_or(request.video ? 0 : kDefaultFrames + request.training_frames)),
-        counter_(progress, frames_) {}
+        counter_(progress, frames_),
+        program_(compile(network, design, with_values_)),
+        workload_{design, program_, with_values_, request.training_frames} {}
 
-  RunResult perform(const Progress& progress) {
-    auto began = std::chrono::steady_clock::now();
-    const Program program = compile(network_, design_, with_values_ && design_.computes_values());
-    Workload workload{design_, program, with_values_, request_.training_frames};
-    const auto first = request_.video || with_values_ ? clip()->next() : std::nullopt;
-    const auto [shortest, start_up] = find_pace(design_, program);
-    period_ = camera_period(design_, shortest);
-    patience_ = 2 * (std::max(period_, shortest) + start_up);
+  RunResult perform() {
+    if (const auto source = clip(); source && with_values_) {
+      workload_.warm_features = features_of(network_, source->next().value_or(Picture{}));
+    }
+    workload_.faults = {request_.faults.damage_descriptor, request_.faults.illegal_descriptor};
+    pace_ = find_pace(design_, program_);
+    period_ = camera_period();
+    if (request_.faults.change_weight_of)
+      rtl_program_ = with_changed_weight(program_, *request_.faults.change_weight_of);
 
     const auto compiling = std::chrono::steady_clock::now();
-    const bool cosim = request_.simulator == Simulator::kCosim;
-    const std::set<std::string> all{"all"};
-    const RtlParts rtl =
-        build_parts(design_, cosim && request_.rtl_blocks.empty() ? all : request_.rtl_blocks, progress);
-    began += std::chrono::steady_clock::now() - compiling;
+    rtl_ = build_parts(
+        design_, cosim_ && request_.rtl_blocks.empty() ? std::set<std::string>{"all"} : request_.rtl_blocks,
+        request_.rtl, progress_);
+    began_ += std::chrono::steady_clock::now() - compiling;
 
-    if (with_values_ && first) workload.warm_features = features_of(network_, *first);
-    RunResult result = cosim                                      ? compare(workload, rtl)
-                       : request_.simulator == Simulator::kTiming ? time(workload)
-                                                                  : simulate(workload, rtl);
-    result.measurement.shortest_period = shortest;
-    result.host_seconds = std::chrono::duration<double>(std::chrono::steady_clock::now() - began).count();
+    RunResult result = request_.only_layer ? replay(*request_.only_layer) : cosim_ ? compare() : simulate();
+    result.measurement.shortest_period = pace_.shortest_period;
+    result.host_seconds = std::chrono::duration<double>(std::chrono::steady_clock::now() - began_).count();
     return result;
   }
 
  private:
+  Cycle camera_period() const {
+    // Retimed RTL may be slower than the model, and must not drop a frame that the model takes.
+    if (design_.camera.fps == 0)
+      return pace_.shortest_period * (cosim_ && request_.check != Check::kCycles ? 2 : 1);
+    const Cycle period = std::llround(design_.clock_mhz * 1e6 / design_.camera.fps);
+    const Cycle pixels = Cycle{design_.camera.width} * design_.camera.height;
+    if (period < pixels) {
+      refuse("camera.fps = {} is too high: at a pixel a cycle, the camera can send {:.1f} frames a second",
+             design_.camera.fps, design_.clock_mhz * 1e6 / static_cast<double>(pixels));
+    }
+    return period;
+  }
+
   std::unique_ptr<FrameSource> clip() const {
     const auto& [width, height, fps] = design_.camera;
     if (request_.video) return open_video(*request_.video, width, height);
@@ -110,70 +120,125 @@ class Run {
     return {design_, clip(), frames_ > 0 ? frames_ : std::numeric_limits<std::int64_t>::max(), period_};
   }
 
-  RunResult time(const Workload& workload) {
-    Camera source = camera();
-    Observers observers;
+  SystemSetup setup(const RtlParts& rtl) const {
+    const Cycle patience = 2 * (std::max(period_, pace_.shortest_period) + pace_.first_result);
+    return {design_, program_.memory_bytes, with_values_, request_.plain_memory, patience, rtl};
+  }
+
+  Workload rtl_workload() const {
+    return {design_,
+            rtl_program_ ? *rtl_program_ : program_,
+            with_values_,
+            workload_.training_frames,
+            workload_.warm_features,
+            workload_.faults};
+  }
+
+  void arm_faults(System& system) const {
+    system.platform().dram.failed_burst = request_.faults.fail_burst;
+    if (request_.faults.reset_at) system.platform().press_reset(*request_.faults.reset_at);
+  }
+
+  void watch(Observers& observers) {
     observers.add(counter_);
-    return {run_timing(workload, source, observers)};
+    if (!request_.watch) return;
+    for (Observer* observer : request_.watch(program_)) observers.add(*observer);
   }
 
-  RunResult simulate(const Workload& workload, const RtlParts& rtl) {
-    System system("system", workload, camera(), rtl, request_.plain_memory, patience_);
-    system.observers().add(counter_);
-    run_simulation();
-    if (!system.platform().finished()) {
-      throw ToolError("the system has stopped making progress: " + system.platform().flow().unfinished());
+  RunResult simulate() {
+    if (request_.simulator == Simulator::kTiming && !request_.faults.on_both_sides()) {
+      Camera source = camera();
+      Observers observers;
+      watch(observers);
+      return {run_timing(workload_, source, observers)};
     }
-    return {system.platform().flow().measurement()};
+    Pipeline pipeline(workload_, camera());
+    System system("system", setup(rtl_), pipeline.flow, pipeline.camera, pipeline.observers);
+    arm_faults(system);
+    watch(pipeline.observers);
+    run_simulation();
+    if (const auto failure = system.failure()) {
+      throw ToolError(fmt::format("{} (cycle {})", failure->what, with_commas(failure->cycle)));
+    }
+    return {pipeline.flow.measurement()};
   }
 
-  RunResult compare(const Workload& workload, const RtlParts& rtl) {
-    const Faults& faults = request_.faults;
-    const Program faulty =
-        faults.change_weight_of ? with_changed_weight(workload.program, *faults.change_weight_of) : Program{};
-    const Workload rtl_workload{design_, faults.change_weight_of ? faulty : workload.program, true,
-                                workload.training_frames, workload.warm_features};
-    System model("model", workload, camera(), {}, request_.plain_memory, patience_);
-    System hardware("rtl", rtl_workload, camera(), rtl, request_.plain_memory, patience_);
-    hardware.platform().dram.late_burst = faults.delay_burst;
+  RunResult compare() {
+    const Workload their_workload = rtl_workload();
+    Pipeline ours(workload_, camera());
+    Pipeline theirs(their_workload, camera());
+    System model("model", setup({}), ours.flow, ours.camera, ours.observers);
+    System rtl("rtl", setup(rtl_), theirs.flow, theirs.camera, theirs.observers);
+    arm_faults(model);
+    arm_faults(rtl);
+    rtl.platform().dram.late_burst = request_.faults.delay_burst;
+    watch(theirs.observers);
 
     Verdict verdict;
-    Findings findings(verdict);
-    Scoreboard scoreboard(design_, {network_, design_, workload.program, workload.training_frames}, findings);
-    ReferenceCheck reference(network_, workload, clip(), findings);
-    model.observers().add(scoreboard.model());
-    model.observers().add(reference);
-    hardware.observers().add(scoreboard.rtl());
-    hardware.observers().add(counter_);
-    run_simulation();
+    Findings findings(verdict, {network_, design_, program_, workload_.training_frames});
+    ReferenceFrames reference(network_, workload_, clip());
+    ReferenceCheck check(reference, workload_, findings);
+    ours.observers.add(check);
+    compare_systems(model, ours.observers, rtl, theirs.observers, design_.engines(), request_.check,
+                    findings);
 
-    if (!hardware.platform().finished()) {
-      findings.fail("the RTL has stopped making progress: " + hardware.platform().flow().unfinished());
+    const Measurement measured = theirs.flow.measurement();
+    verdict.rtl_cycles = measured.cycles;
+    verdict.rtl_tasks = measured.tasks;
+    if (const auto& late = request_.faults.delay_burst;
+        late && request_.check == Check::kCycles && verdict.passed()) {
+      refuse("there is no burst {} to delay: the run has {}", *late, verdict.compared["bursts"]);
     }
-    scoreboard.finish();
-    verdict.rtl_cycles = hardware.platform().flow().measurement().cycles;
-    if (faults.delay_burst && *faults.delay_burst >= verdict.compared["bursts"] && verdict.mismatches == 0) {
-      refuse("there is no burst {} to delay: the run has {}", *faults.delay_burst,
-             verdict.compared["bursts"]);
-    }
-    return {model.platform().flow().measurement(), verdict};
+    return {ours.flow.measurement(), verdict};
   }
 
+  RunResult replay(const std::string& layer) {
+    ReferenceFrames reference(network_, workload_, clip());
+    FrameValues values;
+    for (std::int64_t frame = 0; frame <= request_.only_frame; ++frame)
+      values = reference.compute(frame, frame);
+    program_.memory_bytes += LayerReplay::scratch_bytes(network_);
+    if (rtl_program_) rtl_program_->memory_bytes = program_.memory_bytes;
+
+    const Workload their_workload = rtl_workload();
+    Observers model_events;
+    Observers rtl_events;
+    LayerReplay ours(workload_, network_, layer, request_.only_frame, values, model_events);
+    LayerReplay theirs(their_workload, network_, layer, request_.only_frame, values, rtl_events);
+    Camera model_camera(design_, still(values.picture), 1, period_);
+    Camera rtl_camera(design_, still(values.picture), 1, period_);
+    System model("model", setup({}), ours, model_camera, model_events);
+    System rtl("rtl", setup(rtl_), theirs, rtl_camera, rtl_events);
+
+    Verdict verdict;
+    Findings findings(verdict, {network_, design_, program_, workload_.training_frames});
+    compare_systems(model, model_events, rtl, rtl_events, design_.engines(), request_.check, findings);
+    verdict.rtl_cycles = rtl.platform().cycles();
+    return {{.cycles = model.platform().cycles()}, verdict};
+  }
+
+  std::chrono::steady_clock::time_point began_ = std::chrono::steady_clock::now();
   const Design& design_;
   const Network& network_;
   const RunRequest& request_;
+  const Progress& progress_;
+  bool cosim_;
   bool with_values_;
   std::int64_t frames_;  // 0 for a whole video
   FrameCounter counter_;
+  Program program_;
+  std::optional<Program> rtl_program_;  // where it differs
+  Workload workload_;
+  Pace pace_;
   Cycle period_ = 0;
-  Cycle patience_ = 0;
+  RtlParts rtl_;
 };
 
 }  // namespace
 
 RunResult simulate(const Design& design, const Network& network, const RunRequest& request,
                    const Progress& progress) {
-  return Run(design, network, request, progress).perform(progress);
+  return Run(design, network, request, progress).perform();
 }
 
 }  // namespace hydrate

@@ -3,15 +3,19 @@
 
 #include <cstdint>
 #include <filesystem>
+#include <functional>
 #include <optional>
 #include <set>
 #include <string>
 #include <vector>
 
 #include "model/base/progress.hpp"
+#include "model/compiler/program.hpp"
 #include "model/control/measurement.hpp"
 #include "model/design/design.hpp"
 #include "model/network/network.hpp"
+#include "model/timing/observer.hpp"
+#include "testbench/cosim/rtl_options.hpp"
 #include "testbench/cosim/verdict.hpp"
 
 namespace hydrate {
@@ -33,6 +37,15 @@ struct RunRequest {
   int training_frames = 0;
   bool plain_memory = false;  // storage that answers b_transport and nothing else
   Faults faults;
+  RtlOptions rtl;
+
+  // For kCosim.
+  Check check = Check::kCycles;
+  std::optional<std::string> only_layer;  // replays this layer alone, and measures nothing but its cycles
+  std::int64_t only_frame = 0;
+
+  // Called once the program is compiled. Gives further observers of the run, or of kCosim's RTL side.
+  std::function<std::vector<Observer*>(const Program&)> watch;
 };
 
 constexpr int kDefaultFrames = 12;

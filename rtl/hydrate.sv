@@ -1,5 +1,5 @@
 // The accelerator. Engines are numbered along the pipeline: pre, nnpe, one per LSTM layer, hd, post.
-// The parameters are the design's keys; the defaults are zu19eg's. Reset is synchronous, and lasts two cycles.
+// The parameters are the design's keys; the defaults are zu19eg's. Reset is synchronous; one cycle is enough.
 module hydrate #(
     parameter integer BUS_BYTES            = 64,
     parameter integer BURST_BYTES          = 4096,
@@ -46,8 +46,9 @@ module hydrate #(
     // For verification; a system may leave them open.
     output logic [ENGINES-1:0]                     trace_retired_o,
     output logic [16*ENGINES-1:0]                  trace_tag_o,
+    output logic [2*ENGINES-1:0]                   trace_faults_o,
     output logic [TRACED_COUNTER_BITS*ENGINES-1:0] trace_counters_o,
-    output logic                                   trace_write_o,
+    output logic [ENGINES-1:0]                     trace_item_o,
     output logic [24:0]                            trace_offset_o,
     output logic [8:0]                             trace_bytes_o,
     output logic [8*NNPE_OUTPUT_BYTES-1:0]         trace_data_o,
@@ -62,6 +63,7 @@ module hydrate #(
   logic [8*ENGINES-1:0] s_axi_arlen, s_axi_awlen;
   logic [ENGINES-1:0] s_axi_arvalid, s_axi_arready, s_axi_rvalid, s_axi_awvalid, s_axi_awready;
   logic [ENGINES-1:0] s_axi_wlast, s_axi_wvalid, s_axi_wready, s_axi_bvalid;
+  logic [1:0] s_axi_rresp, s_axi_bresp;
   logic [8*BUS_BYTES-1:0] s_axi_rdata;
   logic [8*BUS_BYTES*ENGINES-1:0] s_axi_wdata;
   logic [BUS_BYTES*ENGINES-1:0] s_axi_wstrb;
@@ -81,12 +83,13 @@ module hydrate #(
       .s_apb_prdata(prdata[32*(N)+:32]), .irq_o(irq_o[N]), \
       .m_axi_araddr(s_axi_araddr[32*(N)+:32]), .m_axi_arlen(s_axi_arlen[8*(N)+:8]), \
       .m_axi_arvalid(s_axi_arvalid[N]), .m_axi_arready(s_axi_arready[N]), \
-      .m_axi_rdata(s_axi_rdata), .m_axi_rvalid(s_axi_rvalid[N]), \
+      .m_axi_rdata(s_axi_rdata), .m_axi_rresp(s_axi_rresp), .m_axi_rvalid(s_axi_rvalid[N]), \
       .m_axi_awaddr(s_axi_awaddr[32*(N)+:32]), .m_axi_awlen(s_axi_awlen[8*(N)+:8]), \
       .m_axi_awvalid(s_axi_awvalid[N]), .m_axi_awready(s_axi_awready[N]), \
       .m_axi_wdata(s_axi_wdata[8*BUS_BYTES*(N)+:8*BUS_BYTES]), .m_axi_wstrb(s_axi_wstrb[BUS_BYTES*(N)+:BUS_BYTES]), \
       .m_axi_wlast(s_axi_wlast[N]), .m_axi_wvalid(s_axi_wvalid[N]), .m_axi_wready(s_axi_wready[N]), \
-      .m_axi_bvalid(s_axi_bvalid[N]), \
+      .m_axi_bresp(s_axi_bresp), .m_axi_bvalid(s_axi_bvalid[N]), \
+      .trace_faults_o(trace_faults_o[2*(N)+:2]), .trace_item_o(trace_item_o[N]), \
       .trace_retired_o(trace_retired_o[N]), .trace_tag_o(trace_tag_o[16*(N)+:16]), \
       .trace_counters_o(trace_counters_o[TRACED_COUNTER_BITS*(N)+:TRACED_COUNTER_BITS])
 

@@ -8,10 +8,12 @@ BlockAccelerator::BlockAccelerator(const sc_core::sc_module_name& name, const Co
   decoder_in_.register_b_transport(this, &BlockAccelerator::decode);
   control.bind(decoder_in_);
   bus_->memory.bind(memory);
+  bus_->reset.bind(reset);
   for (int engine = 0; engine < context.design.engines(); ++engine) {
     Block& block = *blocks_.emplace_back(make_block(context, engine));
     decoder_out_.bind(block.control);
     block.bus.socket.bind(bus_->masters);
+    block.reset.bind(reset);
     block.interrupt.bind(interrupts[engine]);
   }
   video.bind(blocks_[Design::kPreEngine]->video);

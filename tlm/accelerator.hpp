@@ -20,6 +20,8 @@ class Accelerator : public sc_core::sc_module {
   tlm::tlm_target_socket<> control{"control"};
   tlm::tlm_target_socket<> video{"video"};
   tlm::tlm_initiator_socket<> memory{"memory"};
+  // High for the cycle at whose end the reset takes effect.
+  sc_core::sc_in<bool> reset{"reset"};
   sc_core::sc_vector<sc_core::sc_out<bool>> interrupts;
 };
 

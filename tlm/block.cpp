@@ -11,17 +11,31 @@ class ModelBlock : public Block, EngineHost {
  public:
   SC_HAS_PROCESS(ModelBlock);
   ModelBlock(const sc_core::sc_module_name& name, const Context& context, int number)
-      : Block(name, context),
-        engine_(make_engine({context.design, number, context.with_values, context.observers})) {
+      : Block(name, context), number_(number) {
     SC_METHOD(wake);
     sensitive << alarm_;
     dont_initialize();
     SC_METHOD(drive_interrupt);
     sensitive << interrupt_changed_;
-    engine_->start(*this);
+    SC_METHOD(restart);
+    sensitive << reset.pos();
+    dont_initialize();
+    start_engine();
   }
 
  private:
+  void start_engine() {
+    engine_ = make_engine({context_.design, number_, context_.with_values, context_.observers});
+    engine_->start(*this);
+  }
+
+  // The on-chip memories are lost too, which is safe: software may not rely on them after a reset.
+  void restart() {
+    alarm_.cancel();
+    set_interrupt(false, 0);
+    start_engine();
+  }
+
   void access(RegisterAccess& access) override {
     wait(context_.clock.until(access.cycle + 1));
     if (access.write) return engine_->write_register(access.offset, access.value, access.cycle);
@@ -44,6 +58,7 @@ class ModelBlock : public Block, EngineHost {
   }
   void drive_interrupt() { interrupt.write(level_); }
 
+  int number_;
   std::unique_ptr<Engine> engine_;
   sc_core::sc_event alarm_, interrupt_changed_;
   bool level_ = false;

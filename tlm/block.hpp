@@ -19,6 +19,7 @@ class Block : public sc_core::sc_module {
   // Only the pre-processor's is bound. It takes a frame with its first pixel.
   tlm_utils::simple_target_socket_optional<Block> video{"video"};
   sc_core::sc_out<bool> interrupt{"interrupt"};
+  sc_core::sc_in<bool> reset{"reset"};
   BurstPort bus;
 
  protected:

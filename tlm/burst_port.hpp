@@ -28,13 +28,13 @@ class BurstPort {
   tlm_utils::simple_initiator_socket<BurstPort> socket{"bus"};
 
  private:
-  tlm::tlm_sync_enum answer(tlm::tlm_generic_payload& /*payload*/, tlm::tlm_phase& phase,
+  tlm::tlm_sync_enum answer(tlm::tlm_generic_payload& payload, tlm::tlm_phase& phase,
                             sc_core::sc_time& delay) {
     if (phase == tlm::END_REQ) {
       granted_ = clock_.after(delay);
       return tlm::TLM_ACCEPTED;
     }
-    on_grant_({granted_, clock_.after(delay)});
+    on_grant_({granted_, clock_.after(delay), payload.is_response_error()});
     return tlm::TLM_COMPLETED;
   }
 

@@ -8,21 +8,27 @@ namespace {
 class ModelBus : public Bus {
  public:
   SC_HAS_PROCESS(ModelBus);
-  ModelBus(const sc_core::sc_module_name& name, const Context& context)
-      : Bus(name, context), interconnect_(context.design, context.observers) {
+  ModelBus(const sc_core::sc_module_name& name, const Context& context) : Bus(name, context) {
     // A thread, because a memory's b_transport may wait.
     SC_THREAD(run);
     set_stack_size(kThreadStackBytes);
+    SC_METHOD(restart);
+    sensitive << reset.pos();
   }
 
  private:
+  void restart() {
+    due_.cancel();
+    interconnect_ = std::make_unique<Interconnect>(context_.design, context_.observers);
+  }
+
   void requested(int master, Burst& burst, Cycle valid) override {
-    interconnect_.request(master, burst, valid);
+    interconnect_->request(master, burst, valid);
     if (!arbitrating_) schedule();
   }
 
   void schedule() {
-    if (const Cycle next = interconnect_.next_decision(); next != kNever)
+    if (const Cycle next = interconnect_->next_decision(); next != kNever)
       due_.notify(context_.clock.until(next));
   }
 
@@ -32,10 +38,12 @@ class ModelBus : public Bus {
       for (;;) {
         wait(due_);
         arbitrating_ = true;
-        interconnect_.arbitrate(
+        interconnect_->arbitrate(
             clock.now(),
             [&](int master, Cycle accepted) {
-              return clock.after(transport(*memory[0], payload_of(master), clock.until(accepted)));
+              sc_core::sc_time delay = clock.until(accepted);
+              memory->b_transport(payload_of(master), delay);
+              return DramAnswer{clock.after(delay), payload_of(master).is_response_error()};
             },
             [&](int master, const Grant& grant) { answer(master, grant); });
         arbitrating_ = false;
@@ -44,7 +52,7 @@ class ModelBus : public Bus {
     });
   }
 
-  Interconnect interconnect_;
+  std::unique_ptr<Interconnect> interconnect_;
   sc_core::sc_event due_;
   bool arbitrating_ = false;
 };

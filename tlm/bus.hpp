@@ -19,6 +19,7 @@ class Bus : public sc_core::sc_module {
   // Bound in the order of the engines. A blocking transport passes through untimed.
   tlm_utils::multi_passthrough_target_socket<Bus> masters{"masters"};
   tlm_utils::simple_initiator_socket<Bus> memory{"memory"};
+  sc_core::sc_in<bool> reset{"reset"};
 
  protected:
   virtual void requested(int master, Burst& burst, Cycle valid) = 0;

@@ -10,10 +10,13 @@
 
 namespace hydrate {
 
+// A cycle's TLM events come at its start. A reset comes next, then the bus's RTL, and then the engines'.
+enum class Turn { kModel, kReset, kBus, kEngines };
+
 // Converts between cycles and SystemC's time. No process of the model is clocked.
 class Clock {
  public:
-  // A whole number of quarters, at which transactors for RTL take their turns.
+  // A whole number of quarters, one for each turn.
   explicit Clock(double megahertz) : period_(4 * std::llround(0.25e6 / megahertz)) {}
 
   Cycle now() const { return time() / period_; }
@@ -21,9 +24,9 @@ class Clock {
   Cycle after(const sc_core::sc_time& delay) const { return (time() + ticks(delay)) / period_; }
 
   // Zero for a cycle that has begun.
-  sc_core::sc_time until(Cycle cycle, int quarters = 0) const {
+  sc_core::sc_time until(Cycle cycle, Turn turn = Turn::kModel) const {
     return sc_core::sc_time::from_value(
-        std::max<std::int64_t>(0, cycle * period_ + quarters * period_ / 4 - time()));
+        std::max<std::int64_t>(0, cycle * period_ + static_cast<int>(turn) * period_ / 4 - time()));
   }
 
  private:

@@ -20,8 +20,12 @@ class DramController : public sc_core::sc_module {
   tlm_utils::multi_passthrough_target_socket<DramController> ports{"ports"};
   tlm_utils::simple_initiator_socket<DramController> storage{"storage"};
 
-  // A fault, for testing the tests: the burst of this number is answered a cycle late.
-  std::optional<std::int64_t> late_burst;
+  // Faults, by the burst's number.
+  std::optional<std::int64_t> late_burst;    // is answered a cycle late
+  std::optional<std::int64_t> failed_burst;  // gets an error response
+
+  // The controller forgets its open rows and its queue with the accelerator's reset.
+  void reset() { timing_ = DramTiming(context_.design); }
 
  private:
   void access(int port, tlm::tlm_generic_payload& payload, sc_core::sc_time& delay);

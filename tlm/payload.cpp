@@ -37,15 +37,14 @@ tlm::tlm_generic_payload& Payload::carry(Burst& burst) {
   return payload_;
 }
 
-sc_core::sc_time transport(tlm::tlm_fw_transport_if<>& target, tlm::tlm_generic_payload& payload,
-                           sc_core::sc_time delay) {
+void transport(tlm::tlm_fw_transport_if<>& target, tlm::tlm_generic_payload& payload) {
+  sc_core::sc_time delay;
   target.b_transport(payload, delay);
   if (payload.is_response_error()) {
     throw std::runtime_error(fmt::format("an access of {} bytes at {:#x} failed: {}",
                                          payload.get_data_length(), payload.get_address(),
                                          payload.get_response_string()));
   }
-  return delay;
 }
 
 }  // namespace hydrate

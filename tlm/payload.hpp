@@ -49,8 +49,7 @@ inline ByteSpan bytes_of(const tlm::tlm_generic_payload& payload) {
   return {payload.get_data_ptr(), payload.get_data_length()};
 }
 
-// A blocking transport that must succeed. Gives the delay with which it returned.
-sc_core::sc_time transport(tlm::tlm_fw_transport_if<>& target, tlm::tlm_generic_payload& payload,
-                           sc_core::sc_time delay = sc_core::SC_ZERO_TIME);
+// An untimed transport that must succeed.
+void transport(tlm::tlm_fw_transport_if<>& target, tlm::tlm_generic_payload& payload);
 
 }  // namespace hydrate

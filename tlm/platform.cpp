@@ -2,16 +2,16 @@
 
 namespace hydrate {
 
-Platform::Platform(const sc_core::sc_module_name& name, const Context& context, const Workload& workload,
+Platform::Platform(const sc_core::sc_module_name& name, const Context& context, Software& software,
                    Camera& camera, Accelerator& accelerator)
     : sc_module(name),
       dram("dram", context),
       clock_(context.clock),
       camera_(camera),
-      flow_(workload, camera, context.observers),
-      cpu_(flow_.processor()),
+      observer_(context.observers),
+      cpu_(context.design, software, *this, observer_),
       interrupts_("interrupts", context.design.engines()) {
-  cpu_.connect(*this);
+  accelerator.reset.bind(reset_);
   control_.bind(accelerator.control);
   video_.bind(accelerator.video);
   memory_.bind(dram.ports);
@@ -22,6 +22,9 @@ Platform::Platform(const sc_core::sc_module_name& name, const Context& context, 
   set_stack_size(kThreadStackBytes);
   SC_THREAD(run_camera);
   set_stack_size(kThreadStackBytes);
+  SC_THREAD(run_button);
+  SC_THREAD(run_reset);
+  set_stack_size(kThreadStackBytes);
   SC_METHOD(take_interrupts);
   for (auto& line : interrupts_) sensitive << line.posedge_event();
   dont_initialize();
@@ -29,7 +32,7 @@ Platform::Platform(const sc_core::sc_module_name& name, const Context& context, 
 
 void Platform::run_processor() {
   guarded([&] {
-    while (!cpu_.halted()) {
+    while (!cpu_.halted() && !stopped_) {
       const Cycle next = cpu_.next_cycle();
       if (next == kNever) {
         wait(interrupted_);
@@ -45,12 +48,38 @@ void Platform::run_processor() {
 void Platform::run_camera() {
   guarded([&] {
     wait(camera_started_);
-    while (!camera_.ended()) {
+    while (!camera_.ended() && !stopped_) {
       wait(clock_.until(camera_.next_cycle()));
-      transport(*video_[0], frame_payload_.write(0, camera_.send()));
+      const ByteView rgb = camera_.send();
+      observer_.on_frame(rgb, clock_.now());
+      transport(*video_[0], frame_payload_.write(0, rgb));
     }
     cpu_.raise(Processor::kCameraLine, clock_.now());
     interrupted_.notify();
+  });
+}
+
+void Platform::run_button() {
+  if (button_ == kNever) return;
+  wait(clock_.until(button_));
+  if (!cpu_.halted()) request_reset();
+}
+
+void Platform::request_reset() { reset_requested_.notify(clock_.until(clock_.now(), Turn::kReset)); }
+
+void Platform::run_reset() {
+  guarded([&] {
+    for (;;) {
+      wait(reset_requested_);
+      const Cycle now = clock_.now();
+      reset_.write(true);
+      dram.reset();
+      cpu_.reset(now);
+      observer_.on_reset(now);
+      interrupted_.notify();
+      wait(clock_.until(now + 1));
+      reset_.write(false);
+    }
   });
 }
 

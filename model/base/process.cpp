@@ -5,6 +5,8 @@
 #include <sys/wait.h>
 #include <unistd.h>
 
+#include <algorithm>
+#include <cctype>
 #include <cerrno>
 #include <cstring>
 
@@ -46,6 +48,26 @@ std::string run_tool(const std::vector<std::string>& arguments, const std::files
                                 result.output.substr(0, kQuoted)));
   }
   return std::move(result.output);
+}
+
+std::filesystem::path own_program() { return std::filesystem::read_symlink("/proc/self/exe"); }
+
+std::string shell_line(const std::vector<std::string>& arguments) {
+  const auto harmless = [](unsigned char letter) {
+    return std::isalnum(letter) != 0 || std::strchr("+,-./:=@_", letter);
+  };
+  std::string line;
+  for (const std::string& argument : arguments) {
+    if (!line.empty()) line += ' ';
+    if (!argument.empty() && std::ranges::all_of(argument, harmless)) {
+      line += argument;
+      continue;
+    }
+    line += '\'';
+    for (const char letter : argument) line += letter == '\'' ? R"('\'')" : std::string(1, letter);
+    line += '\'';
+  }
+  return line;
 }
 
 }  // namespace hydrate

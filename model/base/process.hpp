@@ -18,4 +18,10 @@ ProcessResult run_process(const std::vector<std::string>& arguments, const std::
 // The same for a tool that must succeed: ToolError quotes the start of its complaint.
 std::string run_tool(const std::vector<std::string>& arguments, const std::filesystem::path& folder);
 
+// The program that is running.
+std::filesystem::path own_program();
+
+// The arguments as a line that a user can paste into a shell.
+std::string shell_line(const std::vector<std::string>& arguments);
+
 }  // namespace hydrate

@@ -23,7 +23,8 @@ class Camera {
         upcoming_(fetch()) {}
 
   void start(Cycle first_pixel) { start_ = first_pixel; }
-  Cycle next_cycle() const { return start_ == kNever || ended() ? kNever : start_ + sent_ * period_; }
+  bool started() const { return start_ != kNever; }
+  Cycle next_cycle() const { return !started() || ended() ? kNever : start_ + sent_ * period_; }
 
   // Valid until the next call.
   ByteView send() {

@@ -26,14 +26,25 @@ Jobs::Jobs(const Program& program, const Design& design, int training_frames)
   }
 }
 
-std::optional<Job> Jobs::tables(int engine) const {
-  if (engine == design_.hd_engine()) return Job{program_.hd_tables};
-  const int layer = engine - Design::lstm_engine(0);
-  if (layer >= 0 && layer < design_.lstm_layers()) return Job{program_.lstm_tables[layer]};
-  return std::nullopt;
+std::optional<Job> Jobs::tables(int engine, bool trained) const {
+  if (!has_steps(engine)) return std::nullopt;
+  if (engine != design_.hd_engine()) return Job{{program_.lstm_tables[engine - Design::lstm_engine(0)]}};
+  Descriptor tables = program_.hd_tables;
+  if (trained) tables.edit<Header>([&](Header& header) { header.load2_beats = exemplar_beats(); });
+  return Job{{tables}};
+}
+
+std::int64_t Jobs::first(int engine, std::int64_t frame) const {
+  if (engine == design_.post_engine()) return std::max<std::int64_t>(frame, training_frames_);
+  return has_steps(engine) ? frame * program_.window : frame;
 }
 
 Job Jobs::job(int engine, std::int64_t number) const {
+  const std::int64_t steps = has_steps(engine) ? program_.window : 1;
+  return {descriptors(engine, number), number / steps, static_cast<int>(number % steps)};
+}
+
+std::vector<Descriptor> Jobs::descriptors(int engine, std::int64_t number) const {
   if (engine == Design::kPreEngine) {
     return {Descriptor(program_.capture).edit<Header>([&](Header& header) {
       header.store_address = program_.frames[number];
@@ -50,9 +61,12 @@ std::vector<Dependency> Jobs::dependencies(int engine, std::int64_t number) cons
   const std::int64_t window = program_.window;
   if (engine == Design::kPreEngine) return {{Design::kNnpeEngine, number + 1 - program_.frames.count}};
   if (engine == Design::kNnpeEngine) {
-    // Features are last read by the first step of the window that they open.
+    // Features are last read by the first step of the window that they open. They are kept until that window
+    // has its result, so that the software can go back to it after a fault.
     const std::int64_t overwritten = number + window - 1 - program_.features.count;
-    return {{Design::kPreEngine, number + 1}, {Design::lstm_engine(0), overwritten * window + 1}};
+    return {{Design::kPreEngine, number + 1},
+            {Design::lstm_engine(0), overwritten * window + 1},
+            {design_.post_engine(), overwritten + 1}};
   }
   if (engine == design_.post_engine()) return {{design_.hd_engine(), (number + 1) * window}};
 
@@ -70,8 +84,8 @@ std::vector<Dependency> Jobs::dependencies(int engine, std::int64_t number) cons
   return {input, {engine + 1, number + 1 - program_.hidden[layer].count}};
 }
 
-Job Jobs::cnn(std::int64_t frame) const {
-  Job job = program_.cnn;
+std::vector<Descriptor> Jobs::cnn(std::int64_t frame) const {
+  std::vector<Descriptor> job = program_.cnn;
   for (Descriptor& descriptor : job) {
     descriptor.edit<Header>([&](Header& header) {
       relocate(header.load0_address, program_.frames, program_.frames[frame]);
@@ -82,7 +96,7 @@ Job Jobs::cnn(std::int64_t frame) const {
   return job;
 }
 
-Job Jobs::lstm_step(int layer, std::int64_t number) const {
+std::vector<Descriptor> Jobs::lstm_step(int layer, std::int64_t number) const {
   const std::int64_t frame = number / program_.window;
   const std::int64_t step = number % program_.window;
   Descriptor descriptor = program_.lstm_step[layer];
@@ -95,7 +109,7 @@ Job Jobs::lstm_step(int layer, std::int64_t number) const {
   return {descriptor};
 }
 
-Job Jobs::hd_step(std::int64_t number) const {
+std::vector<Descriptor> Jobs::hd_step(std::int64_t number) const {
   const std::int64_t window = program_.window;
   const std::int64_t training_steps = training_frames_ * window;
   const bool training = number < training_steps;
@@ -120,12 +134,12 @@ Job Jobs::hd_step(std::int64_t number) const {
   Descriptor reload = program_.hd_tables;
   reload.edit<Header>([&](Header& header) {
     header.load0_beats = header.load1_beats = 0;
-    header.load2_beats = classes() * program_.exemplars.pitch / design_.bus_bytes();
+    header.load2_beats = exemplar_beats();
   });
   return {descriptor, reload};
 }
 
-Job Jobs::rank(std::int64_t frame) const {
+std::vector<Descriptor> Jobs::rank(std::int64_t frame) const {
   Descriptor descriptor = program_.rank;
   descriptor.set(PostTask{classes(), frame & 0xFFFFFFFF}).edit<Header>([&](Header& header) {
     header.load0_address = program_.distances[frame];

@@ -21,9 +21,11 @@ class Jobs {
   // Refuses training that the design has no room for.
   Jobs(const Program& program, const Design& design, int training_frames);
 
-  std::optional<Job> tables(int engine) const;
-  // Training frames have no result, so the post-processor's first job is that of the next frame.
-  std::int64_t first(int engine) const { return engine == design_.post_engine() ? training_frames_ : 0; }
+  // `trained` says whether memory already holds the new exemplar.
+  std::optional<Job> tables(int engine, bool trained) const;
+  // The engine's first job from this frame on. Training frames have no result, and so none for the
+  // post-processor.
+  std::int64_t first(int engine, std::int64_t frame) const;
   Job job(int engine, std::int64_t number) const;
   std::vector<Dependency> dependencies(int engine, std::int64_t number) const;
 
@@ -32,10 +34,15 @@ class Jobs {
   Address features(std::int64_t frame) const { return program_.features[frame + program_.window - 1]; }
 
  private:
-  Job cnn(std::int64_t frame) const;
-  Job lstm_step(int layer, std::int64_t number) const;
-  Job hd_step(std::int64_t number) const;
-  Job rank(std::int64_t frame) const;
+  bool has_steps(int engine) const {
+    return engine >= Design::lstm_engine(0) && engine <= design_.hd_engine();
+  }
+  std::vector<Descriptor> descriptors(int engine, std::int64_t number) const;
+  std::int64_t exemplar_beats() const { return classes() * program_.exemplars.pitch / design_.bus_bytes(); }
+  std::vector<Descriptor> cnn(std::int64_t frame) const;
+  std::vector<Descriptor> lstm_step(int layer, std::int64_t number) const;
+  std::vector<Descriptor> hd_step(std::int64_t number) const;
+  std::vector<Descriptor> rank(std::int64_t frame) const;
 
   const Program& program_;
   const Design& design_;

@@ -25,14 +25,23 @@ struct TaskActivity {
   Activity activity;  // summed over all frames
 };
 
+// A fault that the software has found in a status register, and recovered from.
+struct FaultReport {
+  Cycle cycle = 0;            // in which it was read
+  std::optional<int> engine;  // none for a reset, which they all report
+  std::uint32_t status = 0;
+  bool operator==(const FaultReport&) const = default;
+};
+
 struct Measurement {
-  std::int64_t frames = 0;          // that went through the pipeline, training frames included
-  std::int64_t dropped_frames = 0;  // that the camera sent while the pre-processor had no buffer
-  Cycle cycles = 0;                 // from reset to the end of the run
-  Cycle frame_period = 0;           // of the camera, in this run
-  Cycle shortest_period = 0;        // that the design sustains; gives max_fps
+  std::int64_t frames = 0;           // that went through the pipeline, training frames included
+  std::int64_t dropped_frames = 0;   // that came while the pre-processor had no buffer, or that a fault cost
+  Cycle cycles = 0;                  // from reset to the end of the run
+  Cycle frame_period = 0;            // of the camera, in this run
+  Cycle shortest_period = 0;         // that the design sustains; gives max_fps
   std::vector<FrameResult> results;  // of the classified frames
-  std::vector<TaskActivity> tasks;   // loading tables before the first frame is left out
+  std::vector<FaultReport> faults;
+  std::vector<TaskActivity> tasks;             // loading tables before the first frame is left out
   std::optional<std::uint64_t> output_digest;  // of features, distances and results; absent without values
   Bytes trained_exemplar;                      // empty unless the run trained one
 };

@@ -15,60 +15,70 @@ ServiceFlow::ServiceFlow(const Workload& workload, const Camera& camera, Observe
       camera_(camera),
       observer_(observers),
       jobs_(program_, design_, workload.training_frames),
-      cpu_(design_, observers),
-      counters_(design_.engines()) {
+      table_(program_),
+      descriptor_faults_(workload.faults) {
   observers.add(*this);
-  cpu_.spawn(run());
-  for (int engine = 0; engine < design_.engines(); ++engine) {
-    drivers_.emplace_back(cpu_, engine, program_.rings[engine]);
-    finished_.push_back(jobs_.first(engine));
-    cpu_.spawn(serve(engine));
-  }
-  launched_ = finished_;
+  observers.add(table_);
+}
 
-  auto& rows = measurement_.tasks;
-  for (const TaskInfo& task : program_.tasks) {
-    const bool next_band = task.first_output > 0;
-    if (!task.loads_tables && !next_band) rows.push_back({task.name, task.engine});
-    table_rows_.push_back(task.loads_tables ? -1 : static_cast<int>(rows.size()) - 1);
+void ServiceFlow::boot(Processor& cpu) {
+  constexpr int kMostBoots = 8;
+  if (++boots_without_result_ > kMostBoots) throw ToolError("the accelerator faults again after every reset");
+  cpu_ = &cpu;
+  // Until the first result, training or the warm window may be incomplete, so the run starts over.
+  const auto results = std::ssize(measurement_.results);
+  first_frame_ = results > 0 ? workload_.training_frames + results : 0;
+  if (first_frame_ == 0) load_memory();
+  reset_by_button_ = std::exchange(booted_, true) && !std::exchange(reset_requested_, false);
+
+  engines_ready_ = 0;
+  camera_frames_.clear();
+  drivers_.clear();
+  finished_.clear();
+  cpu.spawn(run());
+  for (int engine = 0; engine < design_.engines(); ++engine) {
+    drivers_.emplace_back(cpu, engine, program_.rings[engine], observer_, descriptor_faults_);
+    finished_.push_back(jobs_.first(engine, first_frame_));
+    cpu.spawn(serve(engine));
   }
+  ready_.assign(design_.engines(), false);
 }
 
 void ServiceFlow::load_memory() {
   if (!workload_.with_values) return;
-  for (const Segment& segment : program_.image) cpu_.port().write_memory(segment.address, segment.bytes);
+  for (const Segment& segment : program_.image) cpu_->write_memory(segment.address, segment.bytes);
   for (int slot = 0; slot < program_.window - 1; ++slot) {
-    cpu_.port().write_memory(program_.features[slot], workload_.warm_features);
+    cpu_->write_memory(program_.features[slot], workload_.warm_features);
   }
 }
 
 Task ServiceFlow::run() {
-  load_memory();
-  booted_ = 1;
-  cpu_.notify();
-  co_await cpu_.await_count(engines_ready_, design_.engines());
-  for (std::uint32_t awaiting = 0; awaiting == 0;) {
-    co_await cpu_.read(Design::kPreEngine, Register::kAwaitingFrame, awaiting);
+  Processor& cpu = *cpu_;
+  co_await cpu.await_count(engines_ready_, design_.engines());
+  if (!camera_.started()) {
+    co_await drivers_[Design::kPreEngine].await_armed();
+    cpu.port().start_camera(cpu.now() + 1);
   }
-  cpu_.port().start_camera(cpu_.now() + 1);
 
   Cycle last_frame = 0;
   std::uint32_t dropped = 0;
-  co_await cpu_.await_interrupt(Processor::kCameraLine, last_frame);
-  co_await cpu_.read(Design::kPreEngine, Register::kDroppedFrames, dropped);
-  const std::int64_t frames = camera_.sent() - dropped;
+  co_await cpu.await_interrupt(Processor::kCameraLine, last_frame);
+  co_await cpu.read(Design::kPreEngine, Register::kDroppedFrames, dropped);
+  const std::int64_t frames = first_frame_ + camera_.sent() - frames_before_reset_ - dropped;
   if (frames <= workload_.training_frames) {
-    refuse("{} frames were captured, which leaves none to classify after the {} for training", frames,
-           workload_.training_frames);
+    refuse(
+        "of the camera's {} frames, {} were dropped and {} are for training, which leaves none to classify",
+        camera_.sent(), camera_.sent() - frames, workload_.training_frames);
   }
-  co_await cpu_.await_count(finished_[design_.post_engine()], frames);
+  co_await cpu.await_count(finished_[design_.post_engine()], frames);
 
+  co_await drivers_[Design::kPreEngine].await_armed();  // its counters then stand still
   Activity counters;
   for (Driver& driver : drivers_) co_await driver.read_counters(counters);
   measurement_.frames = frames;
-  measurement_.dropped_frames = dropped;
+  measurement_.dropped_frames = camera_.sent() - frames;
   measurement_.frame_period = camera_.period();
-  measurement_.cycles = cpu_.now();
+  measurement_.cycles = cpu.now();
   if (workload_.with_values) {
     if (workload_.training_frames > 0) {
       measurement_.trained_exemplar =
@@ -76,43 +86,55 @@ Task ServiceFlow::run() {
     }
     measurement_.output_digest = features_hash_ ^ results_hash_;
   }
-  cpu_.halt();
+  cpu.halt();
 }
 
 Task ServiceFlow::serve(int engine) {
+  Processor& cpu = *cpu_;
   Driver& driver = drivers_[engine];
-  Cycle interrupted = 0;
-  co_await cpu_.await_count(booted_, 1);
-  co_await driver.open();
-  if (auto tables = jobs_.tables(engine)) {
-    co_await driver.stage(*tables);
-    co_await driver.launch();
-    co_await driver.await_completion(interrupted);
+  Completion completion;
+  co_await driver.open(completion.status);
+  if (engine == Design::kPreEngine && reset_by_button_) {
+    measurement_.faults.push_back({cpu.now(), std::nullopt, completion.status});
+  }
+  if (auto tables = jobs_.tables(engine, first_frame_ > 0)) {
+    co_await driver.run(*tables, completion);
+    co_await check(engine, completion);
   }
   co_await driver.stage(jobs_.job(engine, finished_[engine]));
+  ready_[engine] = true;
   ++engines_ready_;
-  cpu_.notify();
+  cpu.notify();
 
   for (std::int64_t job = finished_[engine];; ++job) {
     const std::vector<Dependency> dependencies = jobs_.dependencies(engine, job);
     for (const Dependency& other : dependencies)
-      co_await cpu_.await_count(finished_[other.engine], other.jobs);
-    ++launched_[engine];
+      co_await cpu.await_count(finished_[other.engine], other.jobs);
     co_await driver.launch();
     co_await driver.stage(jobs_.job(engine, job + 1));
-    co_await driver.await_completion(interrupted);
-    co_await collect(engine, job, interrupted);
+    co_await driver.await_completion(completion);
+    co_await check(engine, completion);
+    co_await collect(engine, job, completion.interrupted);
     ++finished_[engine];
-    cpu_.notify();
+    cpu.notify();
   }
+}
+
+// Does not return from a fault.
+Task ServiceFlow::check(int engine, const Completion& completion) {
+  if (completion.status == 0) co_return;
+  measurement_.faults.push_back({cpu_->now(), engine, completion.status});
+  reset_requested_ = true;
+  cpu_->port().request_reset();
+  co_await cpu_->sleep_until(kNever);
 }
 
 Task ServiceFlow::collect(int engine, std::int64_t job, Cycle interrupted) {
   if (engine == Design::kPreEngine) {
     std::uint32_t frame = 0;
-    co_await cpu_.read(engine, Register::kCapturedFrame, frame);
-    observer_.on_capture(frame);
-    if (job >= workload_.training_frames) camera_frames_.push_back(frame);
+    co_await cpu_->read(engine, Register::kCapturedFrame, frame);
+    observer_.on_capture(job, frames_before_reset_ + frame);
+    if (job >= workload_.training_frames) camera_frames_.push_back(frames_before_reset_ + frame);
   }
   if (engine == Design::kNnpeEngine && workload_.with_values) {
     digest(features_hash_, jobs_.features(job), std::ssize(workload_.warm_features));
@@ -130,36 +152,35 @@ Task ServiceFlow::collect(int engine, std::int64_t job, Cycle interrupted) {
   }
   measurement_.results.push_back(result);
   result_cycles_.push_back(interrupted);
+  boots_without_result_ = 0;
 }
 
 // Reads an output, and chains it into a hash.
 Bytes ServiceFlow::digest(std::uint64_t& hash, Address address, std::int64_t bytes) {
   Bytes output(bytes);
-  cpu_.port().read_memory(address, output);
+  cpu_->port().read_memory(address, output);
   hash = XXH3_64bits_withSeed(output.data(), output.size(), hash);
   return output;
 }
 
-void ServiceFlow::on_retirement(const Retirement& retirement) {
-  Activity& before = counters_[retirement.engine];
-  if (retirement.tag < std::ssize(table_rows_) && table_rows_[retirement.tag] >= 0) {
-    Activity& total = measurement_.tasks[table_rows_[retirement.tag]].activity;
-    for (const Counter& counter : kCounters) {
-      total.*counter.member += retirement.counters.*counter.member - before.*counter.member;
-    }
-  }
-  before = retirement.counters;
+Measurement ServiceFlow::measurement() const {
+  Measurement measurement = measurement_;
+  measurement.tasks = table_.rows();
+  return measurement;
 }
 
 std::string ServiceFlow::unfinished() const {
   std::string text;
   for (int engine = 0; engine < design_.engines(); ++engine) {
     text += fmt::format("{}{} ", engine > 0 ? "; " : "", design_.engine_name(engine));
-    std::string state = "is starting up";
-    if (launched_[engine] > finished_[engine])
-      state = fmt::format("has not finished job {}", finished_[engine]);
-    for (const Dependency& other : jobs_.dependencies(engine, finished_[engine])) {
-      if (finished_[other.engine] < other.jobs) state = "waits for " + design_.engine_name(other.engine);
+    std::string state = "has not finished loading its tables";
+    if (ready_[engine]) {
+      state = fmt::format("was started on frame {} and has not interrupted",
+                          jobs_.job(engine, finished_[engine]).frame);
+      if (engine == Design::kPreEngine) state = "waits for the camera";
+      for (const Dependency& other : jobs_.dependencies(engine, finished_[engine])) {
+        if (finished_[other.engine] < other.jobs) state = "waits for " + design_.engine_name(other.engine);
+      }
     }
     text += state;
   }

@@ -1,5 +1,6 @@
 // The control software: a service thread per engine, and a main thread that starts and ends the run.
 // It sees only registers, interrupts and memory, so it drives the TLM and the RTL alike.
+// It answers any fault with a reset, gives up the frames in the pipeline, and goes on from the last result.
 #pragma once
 
 #include <deque>
@@ -9,7 +10,7 @@
 #include "model/control/camera.hpp"
 #include "model/control/driver.hpp"
 #include "model/control/jobs.hpp"
-#include "model/control/measurement.hpp"
+#include "model/control/task_table.hpp"
 
 namespace hydrate {
 
@@ -19,25 +20,27 @@ struct Workload {
   bool with_values = false;
   int training_frames = 0;
   Bytes warm_features;  // fills the first frame's window, as if the scene had stood still
+  DescriptorFaults faults;
 };
 
-class ServiceFlow : public Observer {
+class ServiceFlow : public Software, Observer {
  public:
-  // It adds itself to the observers, to sum up each task's activity.
+  // It adds itself to the observers.
   ServiceFlow(const Workload& workload, const Camera& camera, Observers& observers);
 
-  Processor& processor() { return cpu_; }
-  const Measurement& measurement() const { return measurement_; }
+  void boot(Processor& cpu) override;
+  std::string unfinished() const override;
+
+  Measurement measurement() const;
   // When each classified frame's interrupt came.
   const std::vector<Cycle>& result_cycles() const { return result_cycles_; }
-  // Says which engines have a job that never finished, for a run that has stopped short.
-  std::string unfinished() const;
-
-  void on_retirement(const Retirement& retirement) override;
 
  private:
+  void on_reset(Cycle /*cycle*/) override { frames_before_reset_ = camera_.sent(); }
+
   Task run();
   Task serve(int engine);
+  Task check(int engine, const Completion& completion);
   Task collect(int engine, std::int64_t job, Cycle interrupted);
   void load_memory();
   Bytes digest(std::uint64_t& hash, Address address, std::int64_t bytes);
@@ -48,18 +51,25 @@ class ServiceFlow : public Observer {
   const Camera& camera_;
   Observer& observer_;
   Jobs jobs_;
-  Processor cpu_;
+  TaskTable table_;
+  DescriptorFaults descriptor_faults_;
+
+  // From one boot to the next.
+  Processor* cpu_ = nullptr;
   std::vector<Driver> drivers_;
-
-  std::int64_t booted_ = 0;
+  std::int64_t first_frame_ = 0;
   std::int64_t engines_ready_ = 0;
-  std::vector<std::int64_t> launched_, finished_;  // jobs, per engine
-  std::deque<std::int64_t> camera_frames_;         // of the frames that await their result
+  std::vector<bool> ready_;
+  std::vector<std::int64_t> finished_;      // jobs, per engine
+  std::deque<std::int64_t> camera_frames_;  // of the frames that await their result
 
+  bool booted_ = false;
+  bool reset_by_button_ = false;
+  int boots_without_result_ = 0;
+  bool reset_requested_ = false;
+  std::int64_t frames_before_reset_ = 0;  // the pre-processor counts the camera's frames from each reset
   Measurement measurement_;
   std::vector<Cycle> result_cycles_;
-  std::vector<int> table_rows_;     // per tag: its place in measurement_.tasks, or -1
-  std::vector<Activity> counters_;  // per engine, at its last retirement
   std::uint64_t features_hash_ = 0;
   std::uint64_t results_hash_ = 0;
 };

@@ -18,11 +18,10 @@ class TimingSystem : ControlPort {
       : design_(workload.design),
         camera_(camera),
         flow_(workload, camera, observers),
-        cpu_(flow_.processor()),
+        cpu_(design_, flow_, *this, observers),
         bus_(design_, observers),
         dram_(design_),
         memory_(workload.program.memory_bytes) {
-    cpu_.connect(*this);
     for (int number = 0; number < design_.engines(); ++number) {
       seats_.emplace_back(*this, number, make_engine({design_, number, false, observers}));
     }
@@ -81,7 +80,8 @@ class TimingSystem : ControlPort {
         [&](int master, Cycle accepted) {
           const Burst& burst = bus_.burst_of(master);
           if (burst.data) memory_.read(burst.address, {burst.data, static_cast<std::size_t>(burst.bytes)});
-          return dram_.answer(burst.write, burst.address & -design_.bus_bytes(), burst.beats, accepted);
+          return DramAnswer{
+              dram_.answer(burst.write, burst.address & -design_.bus_bytes(), burst.beats, accepted)};
         },
         [&](int master, const Grant& grant) {
           if (master == Design::kPreEngine) disturbed_ = true;
@@ -97,11 +97,12 @@ class TimingSystem : ControlPort {
   void read_memory(Address address, ByteSpan bytes) override { memory_.read(address, bytes); }
   void write_memory(Address address, ByteView bytes) override { memory_.write(address, bytes); }
   void start_camera(Cycle first_pixel) override { camera_.start(first_pixel); }
+  void request_reset() override { throw std::logic_error("a fault in a simulation that has none"); }
 
   const Design& design_;
   Camera& camera_;
   ServiceFlow flow_;
-  Processor& cpu_;
+  Processor cpu_;
   Interconnect bus_;
   DramTiming dram_;
   Memory memory_;

@@ -3,12 +3,27 @@
 #include <bit>
 #include <cstdlib>
 #include <cstring>
+#include <functional>
+#include <numeric>
 
 #include "model/base/error.hpp"
 
 namespace hydrate {
 
 static_assert(std::endian::native == std::endian::little, "simulated memory is accessed as host words");
+
+using Words = std::array<std::uint32_t, kDescriptorBytes / 4>;
+
+std::uint32_t Descriptor::parity() const {
+  const auto words = std::bit_cast<Words>(bytes);
+  return std::reduce(words.begin(), words.end(), 0U, std::bit_xor());
+}
+
+void Descriptor::seal() {
+  auto words = std::bit_cast<Words>(bytes);
+  words.back() ^= parity() ^ kDescriptorSeal;
+  bytes = std::bit_cast<decltype(bytes)>(words);
+}
 
 std::int64_t Descriptor::take(int& bit, int bits) const {
   const int width = std::abs(bits);

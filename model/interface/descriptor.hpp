@@ -112,6 +112,7 @@ struct PartInfo {
 };
 
 constexpr int kDescriptorBytes = 128;
+constexpr std::uint32_t kDescriptorSeal = 0x48594452;
 constexpr int kTilesOffset = 256;
 constexpr int kBodyOffset = 416;
 
@@ -141,9 +142,15 @@ class Descriptor {
     return set(part);
   }
 
+  // The last word makes the XOR of all words kDescriptorSeal, so that a stale or damaged descriptor is
+  // noticed.
+  void seal();
+  bool sealed() const { return parity() == kDescriptorSeal; }
+
   std::array<std::uint8_t, kDescriptorBytes> bytes{};
 
  private:
+  std::uint32_t parity() const;
   std::int64_t take(int& bit, int bits) const;
   void put(int& bit, int bits, std::int64_t value, const char* name);
 };

@@ -31,6 +31,7 @@ std::string rtl_package() {
     text += fmt::format("  localparam integer {} = {};\n", name, value);
   };
   constant("DESCRIPTOR_BYTES", kDescriptorBytes);
+  constant("DESCRIPTOR_SEAL", fmt::format("32'h{:x}", kDescriptorSeal));
   constant("RING_INDEX_BITS", kRingIndexBits);
   constant("COUNTER_BITS", kCounterBits);
   constant("COUNTERS", kCounters.size());
@@ -85,8 +86,12 @@ std::string manual_page() {
   text += fmt::format(
       "\n## Descriptors\n\nA descriptor is {} bytes, little-endian. It holds the header, the tiles (nnpe and "
       "lstm) "
-      "and its engine's part.\n",
-      kDescriptorBytes);
+      "and its engine's part.\nIts last word makes the XOR of all its 32-bit words {:#x}. A descriptor is "
+      "bad if that "
+      "fails, or if it executes\nwith a loop count that is zero or beyond the engine's memories, or with "
+      "buffers "
+      "that clash.\n",
+      kDescriptorBytes, kDescriptorSeal);
   for (const PartInfo& part : parts()) {
     text += fmt::format("\n### {}\n\n| First bit | Bits | Field | Meaning |\n|---|---|---|---|\n", part.name);
     for (int bit = part.offset; const FieldInfo& field : part.fields) {

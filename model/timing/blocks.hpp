@@ -28,6 +28,7 @@ class Pre : public Engine {
   std::uint32_t read_register(Register offset, Cycle setup) const override;
 
  private:
+  bool legal() const override;
   Task execute(Cycle& now) override;
   ByteSpan load_target(int /*load*/, std::int64_t bytes) override { return first_bytes(unused_, bytes); }
   ByteSpan store_source(std::int64_t bytes) override { return first_bytes(frame_, bytes); }
@@ -43,6 +44,7 @@ class Nnpe : public SaccEngine {
   using SaccEngine::SaccEngine;
 
  private:
+  bool legal() const override;
   Task execute(Cycle& now) override;
   ByteSpan load_target(int load, std::int64_t bytes) override;
   ByteSpan store_source(std::int64_t bytes) override;
@@ -62,6 +64,7 @@ class Lstm : public SaccEngine {
   explicit Lstm(const EngineSetup& setup);
 
  private:
+  bool legal() const override;
   Task execute(Cycle& now) override;
   ByteSpan load_target(int load, std::int64_t bytes) override;
   ByteSpan store_source(std::int64_t bytes) override { return first_bytes(output_, bytes); }
@@ -69,6 +72,7 @@ class Lstm : public SaccEngine {
   void compute(const LstmTask& step, const Tiles& tiles);
 
   int lanes_;
+  int max_inputs_;
   Parameters resident_;
   bool resident_loaded_ = false;  // since it was last decoded
   Bytes input_, hidden_, sigmoid_, operand_, gates_, output_;
@@ -80,6 +84,7 @@ class Hd : public Engine {
   using Engine::Engine;
 
  private:
+  bool legal() const override;
   Task execute(Cycle& now) override;
   ByteSpan load_target(int load, std::int64_t bytes) override;
   ByteSpan store_source(std::int64_t bytes) override { return first_bytes(output_, bytes); }
@@ -101,6 +106,7 @@ class Post : public Engine {
   using Engine::Engine;
 
  private:
+  bool legal() const override;
   Task execute(Cycle& now) override;
   ByteSpan load_target(int /*load*/, std::int64_t bytes) override { return first_bytes(distances_, bytes); }
   ByteSpan store_source(std::int64_t bytes) override { return first_bytes(result_, bytes); }

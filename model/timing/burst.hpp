@@ -32,6 +32,7 @@ struct Burst {
 struct Grant {
   Cycle granted = 0;    // the address handshake at the master
   Cycle completed = 0;  // the last read beat, or the write response, at the master
+  bool failed = false;  // with an error response; a read's data is then zeros
 };
 
 }  // namespace hydrate

@@ -9,7 +9,9 @@ Engine::Engine(const EngineSetup& setup)
     : design_(setup.design),
       with_values_(setup.with_values),
       number_(setup.number),
-      observer_(setup.observer) {}
+      observer_(setup.observer) {
+  status_.set(kWasReset, 0);
+}
 
 void Engine::start(EngineHost& host) {
   host_ = &host;
@@ -19,6 +21,7 @@ void Engine::start(EngineHost& host) {
 
 void Engine::grant(const Grant& grant) {
   grant_ = grant;
+  if (grant.failed) faults_ |= kBusError;
   parked_.resume();
 }
 
@@ -34,6 +37,8 @@ std::uint32_t Engine::read_register(Register offset, Cycle setup) const {
       return head_.at(setup);
     case Register::kInterrupt:
       return interrupt_.at(setup);
+    case Register::kStatus:
+      return status_.at(setup);
     default:
       const std::uint32_t word =
           (static_cast<std::uint32_t>(offset) - static_cast<std::uint32_t>(Register::kFirstCounter)) / 4;
@@ -52,20 +57,27 @@ void Engine::write_register(Register offset, std::uint32_t value, Cycle setup) {
     interrupt_.set(0, visible);
     host_->set_interrupt(false, visible);
   }
-  if (offset == Register::kRingTail) {
-    tail_.set(value & kIndexMask, visible);
-    if (awaiting_doorbell_) parked_.resume();
-  }
+  if (offset == Register::kStatus) status_.set(status_.latest() & ~value, visible);
+  if (offset == Register::kRingTail) tail_.set(value & kIndexMask, visible);
+  last_write_ = visible;
+  if (awaiting_doorbell_) parked_.resume();
+}
+
+bool Engine::pending(std::uint32_t tail, std::uint32_t status) const {
+  return head_.latest() != tail && ring_entries_ != 0 && (status & (kBusError | kBadDescriptor)) == 0;
 }
 
 Task Engine::serve() {
   const int bus_bytes = design_.bus_bytes();
   for (Cycle now = 0;;) {
-    awaiting_doorbell_ = true;
-    while (head_.latest() == tail_.latest()) co_await pause();
-    awaiting_doorbell_ = false;
-    if (head_.latest() == tail_.at(now)) now = tail_.changed();
+    if (!pending(tail_.at(now), status_.at(now))) {
+      awaiting_doorbell_ = true;
+      while (!pending(tail_.latest(), status_.latest())) co_await pause();
+      awaiting_doorbell_ = false;
+      now = last_write_;
+    }
 
+    faults_ = 0;
     co_await read(ring_base_ + Address{head_.latest()} * kDescriptorBytes, kDescriptorBytes / bus_bytes,
                   descriptor_.bytes.data(), now);
     header_ = descriptor_.get<Header>();
@@ -73,20 +85,27 @@ Task Engine::serve() {
     counters_.descriptor_stalls += decoded + 1 - now;
     now = decoded;
 
-    co_await load(now);
-    if (header_.execute != 0) co_await execute(++now);
-    const ByteSpan stored = with_values_ ? store_source(header_.store_bytes) : ByteSpan();
-    if (header_.store_bytes != 0) co_await store(now, stored);
+    ByteSpan stored;
+    ByteView output;
+    if (descriptor_.sealed() && (header_.execute == 0 || legal())) {
+      co_await load(now);
+      if (header_.execute != 0) co_await execute(++now);
+      if (with_values_) stored = store_source(header_.store_bytes);
+      if (with_values_ && header_.execute != 0) output = computed();
+      if (header_.store_bytes != 0) co_await store(now, stored);
+    } else {
+      faults_ |= kBadDescriptor;
+    }
 
     ++counters_.descriptor_stalls;
     now += 2;
     host_->wake_at(now);
     co_await pause();
     head_.set(head_.latest() + 1 == ring_entries_ ? 0 : head_.latest() + 1, now);
-    const bool has_output = with_values_ && header_.execute != 0;
-    observer_.on_retirement({number_, static_cast<int>(header_.tag), now, counters_,
-                             has_output ? computed() : ByteView(), stored});
-    if (header_.raise_irq != 0) {
+    if (faults_ != 0) status_.set(status_.latest() | faults_, now);
+    observer_.on_retirement(
+        {number_, static_cast<int>(header_.tag), now, counters_, output, stored, faults_});
+    if (header_.raise_irq != 0 || faults_ != 0) {
       interrupt_.set(1, now);
       host_->set_interrupt(true, now);
     }

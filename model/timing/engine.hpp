@@ -64,6 +64,9 @@ class Engine {
  protected:
   // Runs the datapath from its start pulse. Leaves `now` at its done pulse.
   virtual Task execute(Cycle& now) = 0;
+  // Whether the descriptor's loop counts suit the datapath.
+  virtual bool legal() const = 0;
+  static bool counts_up_to(std::int64_t count, std::int64_t most) { return count != 0 && count <= most; }
   // With values only.
   virtual ByteSpan load_target(int load, std::int64_t bytes) = 0;
   virtual ByteSpan store_source(std::int64_t bytes) = 0;
@@ -86,6 +89,7 @@ class Engine {
 
  private:
   Task serve();
+  bool pending(std::uint32_t tail, std::uint32_t status) const;
   Task load(Cycle& now);
   Task store(Cycle& now, ByteSpan bytes);
   Suspend transfer(bool write, Address address, Address end, std::uint8_t* data, Cycle valid);
@@ -103,7 +107,9 @@ class Engine {
 
   std::uint32_t ring_base_ = 0;
   std::uint32_t ring_entries_ = 0;
-  Registered tail_, head_, interrupt_;
+  Registered tail_, head_, interrupt_, status_;
+  std::uint32_t faults_ = 0;  // of the descriptor that is running
+  Cycle last_write_ = 0;
   bool awaiting_doorbell_ = false;
 
   Descriptor descriptor_;

@@ -13,6 +13,16 @@ constexpr int kCopyDrain = 2;
 
 }  // namespace
 
+bool Hd::legal() const {
+  const auto step = descriptor().get<HdTask>();
+  const auto& hd = design_.hd;
+  return counts_up_to(step.features, hd.max_features) &&
+         counts_up_to(step.slices, hd.dimensions / hd.encoder_bits) &&
+         counts_up_to(step.words, hd.dimensions / hd.decoder_bits) &&
+         counts_up_to(step.exemplar_quads, ceil_div(hd.dimensions, 32)) &&
+         counts_up_to(step.classes, hd.max_classes);
+}
+
 Task Hd::execute(Cycle& now) {
   const auto step = descriptor().get<HdTask>();
   const auto& hd = design_.hd;

@@ -29,16 +29,17 @@ int Interconnect::take_winner(Channel& channel, Cycle now) {
   return winner;
 }
 
-Grant Interconnect::book(Channel& channel, int master, Cycle now, Cycle answered) {
+Grant Interconnect::book(Channel& channel, int master, Cycle now, const DramAnswer& dram) {
+  const auto [answered, failed] = dram;
   channel.completions[channel.oldest] = answered;
   if (++channel.oldest == channel.completions.size()) channel.oldest = 0;
   channel.free = std::max(now, channel.completions[channel.oldest]) + 1;
 
   const Burst& burst = *bursts_[master];
   observer_.on_burst({master, burst.write, burst.address & -bus_bytes_, burst.beats, now + 1,
-                      burst.write ? now + burst.beats : answered, answered});
+                      burst.write ? now + burst.beats : answered, answered, failed});
   // Read data passes a register on its way back.
-  return {now, burst.write ? answered : answered + 1};
+  return {now, burst.write ? answered : answered + 1, failed};
 }
 
 }  // namespace hydrate

@@ -10,6 +10,11 @@
 
 namespace hydrate {
 
+struct DramAnswer {
+  Cycle cycle = 0;
+  bool failed = false;
+};
+
 // The AXI interconnect's arbitration. Each request is announced at least a cycle before it is valid, so
 // a decision never depends on the order in which a simulator runs things.
 class Interconnect {
@@ -44,7 +49,7 @@ class Interconnect {
 
   static Cycle next_decision(const Channel& channel) { return std::max(channel.earliest, channel.free); }
   static int take_winner(Channel& channel, Cycle now);
-  Grant book(Channel& channel, int master, Cycle now, Cycle answered);
+  Grant book(Channel& channel, int master, Cycle now, const DramAnswer& dram);
 
   int bus_bytes_;
   Observer& observer_;

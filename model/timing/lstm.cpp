@@ -15,7 +15,18 @@ constexpr int kPack = 1;
 }  // namespace
 
 Lstm::Lstm(const EngineSetup& setup)
-    : SaccEngine(setup), lanes_(setup.design.lstm.lanes.at(setup.number - Design::lstm_engine(0))) {}
+    : SaccEngine(setup),
+      lanes_(setup.design.lstm.lanes.at(setup.number - Design::lstm_engine(0))),
+      max_inputs_(setup.number == Design::lstm_engine(0) ? design_.lstm.max_inputs
+                                                         : design_.lstm.max_hidden) {}
+
+bool Lstm::legal() const {
+  const auto step = descriptor().get<LstmTask>();
+  const int max_hidden = design_.lstm.max_hidden;
+  return counts_up_to(step.input_chunks, ceil_div(max_inputs_, lanes_)) &&
+         counts_up_to(step.hidden_chunks, ceil_div(max_hidden, lanes_)) &&
+         counts_up_to(step.gate_rows, kGates * max_hidden) && step.gate_rows % kGates == 0;
+}
 
 Task Lstm::execute(Cycle& now) {
   const auto step = descriptor().get<LstmTask>();

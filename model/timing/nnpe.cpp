@@ -22,6 +22,15 @@ Geometry geometry_of(const NnpeTask& layer) {
 
 }  // namespace
 
+bool Nnpe::legal() const {
+  const auto layer = descriptor().get<NnpeTask>();
+  return std::min({layer.input_rows, layer.input_channels, layer.kernel_rows, layer.span, layer.output_rows,
+                   layer.output_columns, layer.output_channels}) != 0 &&
+         std::max({layer.input_buffer, layer.residual_buffer, layer.output_buffer}) < kActivationBuffers &&
+         layer.output_buffer != layer.input_buffer &&
+         (layer.add_residual == 0 || layer.residual_buffer != layer.input_buffer);
+}
+
 Task Nnpe::execute(Cycle& now) {
   const auto layer = descriptor().get<NnpeTask>();
   const auto tiles = descriptor().get<Tiles>();

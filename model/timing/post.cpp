@@ -6,6 +6,10 @@
 
 namespace hydrate {
 
+bool Post::legal() const {
+  return counts_up_to(descriptor().get<PostTask>().classes, design_.hd.max_classes);
+}
+
 Task Post::execute(Cycle& now) {
   constexpr int kDrain = 3 + kResultWords;  // two to read, compare, then a word a cycle
   const auto task = descriptor().get<PostTask>();

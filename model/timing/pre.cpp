@@ -19,6 +19,12 @@ std::uint32_t Pre::read_register(Register offset, Cycle setup) const {
   return Engine::read_register(offset, setup);
 }
 
+bool Pre::legal() const {
+  const auto task = descriptor().get<PreTask>();
+  return task.left <= task.right && task.right <= task.last_column && task.top <= task.bottom &&
+         task.bottom <= task.last_row && task.last_column != 0;
+}
+
 Task Pre::execute(Cycle& now) {
   constexpr int kDrain = 4;  // take, multiply, clamp, pack
   const auto task = descriptor().get<PreTask>();

@@ -14,6 +14,7 @@ module axi_interconnect #(
     input  logic [MASTERS-1:0]             s_axi_arvalid,
     output logic [MASTERS-1:0]             s_axi_arready,
     output logic [8*BUS_BYTES-1:0]         s_axi_rdata,
+    output logic [1:0]                     s_axi_rresp,
     output logic [MASTERS-1:0]             s_axi_rvalid,
     input  logic [32*MASTERS-1:0]          s_axi_awaddr,
     input  logic [8*MASTERS-1:0]           s_axi_awlen,
@@ -24,6 +25,7 @@ module axi_interconnect #(
     input  logic [MASTERS-1:0]             s_axi_wlast,
     input  logic [MASTERS-1:0]             s_axi_wvalid,
     output logic [MASTERS-1:0]             s_axi_wready,
+    output logic [1:0]                     s_axi_bresp,
     output logic [MASTERS-1:0]             s_axi_bvalid,
 
 `include "memory_ports.svh"
@@ -56,7 +58,10 @@ module axi_interconnect #(
     end
     reads_q      <= reads_q + 5'(grant_read) - {4'b0, m_axi_rvalid && m_axi_rlast};
     s_axi_rvalid <= MASTERS'(m_axi_rvalid) << m_axi_rid;
-    if (m_axi_rvalid) s_axi_rdata <= m_axi_rdata;
+    if (m_axi_rvalid) begin
+      s_axi_rdata <= m_axi_rdata;
+      s_axi_rresp <= m_axi_rresp;
+    end
     if (!rst_ni) {m_axi_arvalid, reads_q, s_axi_rvalid} <= 0;
   end
 
@@ -76,6 +81,7 @@ module axi_interconnect #(
   assign m_axi_wlast   = s_axi_wlast[m_axi_awid];
   assign m_axi_wvalid  = writing_q && s_axi_wvalid[m_axi_awid];
   assign s_axi_wready  = (writing_q ? MASTERS'(m_axi_wready) : '0) << m_axi_awid;
+  assign s_axi_bresp   = m_axi_bresp;
   assign s_axi_bvalid  = MASTERS'(m_axi_bvalid) << m_axi_bid;
 
   always_ff @(posedge clk_i) begin

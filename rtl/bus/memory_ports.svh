@@ -8,6 +8,7 @@
     input  logic                   m_axi_arready,
     input  logic [2:0]             m_axi_rid,
     input  logic [8*BUS_BYTES-1:0] m_axi_rdata,
+    input  logic [1:0]             m_axi_rresp,
     input  logic                   m_axi_rlast,
     input  logic                   m_axi_rvalid,
     output logic                   m_axi_rready,
@@ -24,5 +25,6 @@
     output logic                   m_axi_wvalid,
     input  logic                   m_axi_wready,
     input  logic [2:0]             m_axi_bid,
+    input  logic [1:0]             m_axi_bresp,
     input  logic                   m_axi_bvalid,
     output logic                   m_axi_bready

@@ -18,6 +18,10 @@ package arithmetic_pkg;
     majority = {ones, odd_dimension} > {1'b0, votes};
   endfunction
 
+  function automatic logic counts_up_to(input logic [31:0] count, input logic [31:0] most);
+    counts_up_to = count != 0 && count <= most;
+  endfunction
+
   function automatic integer larger(input integer a, input integer b);
     larger = a > b ? a : b;
   endfunction

@@ -10,6 +10,8 @@
   logic                   tile_ready;
   logic                   tile_beat;  // m_axi_rdata belongs to a tile
   /* verilator lint_on UNUSEDSIGNAL */
+  logic                   legal;      // its loop counts suit the datapath
+  logic                   produced;   // an item of output
   logic                   fetch;      // the store asks for its next word
   logic                   fetched;
   logic [8*BUS_BYTES-1:0] fetched_word;

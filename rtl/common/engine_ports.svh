@@ -17,6 +17,7 @@
     output logic                   m_axi_arvalid,
     input  logic                   m_axi_arready,
     input  logic [8*BUS_BYTES-1:0] m_axi_rdata,
+    input  logic [1:0]             m_axi_rresp,
     input  logic                   m_axi_rvalid,
     output logic [31:0]            m_axi_awaddr,
     output logic [7:0]             m_axi_awlen,
@@ -27,9 +28,13 @@
     output logic                   m_axi_wlast,
     output logic                   m_axi_wvalid,
     input  logic                   m_axi_wready,
+    input  logic [1:0]             m_axi_bresp,
     input  logic                   m_axi_bvalid,
 
-    // The cycle after a descriptor has retired, with its tag and the counters that include it.
+    // The cycle after a descriptor has retired, with its tag, its faults and the counters that include it.
     output logic                   trace_retired_o,
     output logic [15:0]            trace_tag_o,
-    output logic [64*interface_pkg::COUNTERS-1:0] trace_counters_o
+    output logic [1:0]             trace_faults_o,
+    output logic [64*interface_pkg::COUNTERS-1:0] trace_counters_o,
+    // An item of what will be stored leaves the datapath.
+    output logic                   trace_item_o

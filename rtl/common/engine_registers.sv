@@ -1,4 +1,4 @@
-// An engine's APB registers: the descriptor ring, the interrupt and the activity counters.
+// An engine's APB registers: the descriptor ring, the interrupt, the status and the activity counters.
 // Read data is sampled in the setup phase, so no access has a wait state.
 module engine_registers (
     input  logic        clk_i,
@@ -17,6 +17,7 @@ module engine_registers (
     input  logic        active_i,
     input  logic        retire_i,
     input  logic        interrupt_i,
+    input  logic [1:0]  faults_i,
 
     input  logic [32*interface_pkg::COUNTERS-1:0] events_i,
     output logic [64*interface_pkg::COUNTERS-1:0] counters_o,
@@ -29,8 +30,10 @@ module engine_registers (
 
   logic [31:0] base_q;
   logic [INDEX_BITS-1:0] entries_q, tail_q, head_q;
+  logic [1:0] faults_q;
+  logic was_reset_q;
 
-  assign pending_o      = head_q != tail_q;
+  assign pending_o      = head_q != tail_q && entries_q != 0 && faults_q == 0;
   assign head_address_o = base_q + (32'(head_q) << $clog2(interface_pkg::DESCRIPTOR_BYTES));
 
   always_ff @(posedge clk_i) begin
@@ -40,14 +43,16 @@ module engine_registers (
         interface_pkg::REG_RING_ENTRIES: entries_q <= s_apb_pwdata[INDEX_BITS-1:0];
         interface_pkg::REG_RING_TAIL:    tail_q <= s_apb_pwdata[INDEX_BITS-1:0];
         interface_pkg::REG_INTERRUPT:    if (s_apb_pwdata[0]) irq_o <= 0;
+        interface_pkg::REG_STATUS:       {was_reset_q, faults_q} <= {was_reset_q, faults_q} & ~s_apb_pwdata[2:0];
         default: ;
       endcase
     end
     if (retire_i) begin
       head_q <= head_q + 1 == entries_q ? 0 : head_q + 1;
-      if (interrupt_i) irq_o <= 1;
+      faults_q <= faults_i;
+      if (interrupt_i || faults_i != 0) irq_o <= 1;
     end
-    if (!rst_ni) {base_q, entries_q, tail_q, head_q, irq_o} <= 0;
+    if (!rst_ni) {base_q, entries_q, tail_q, head_q, irq_o, faults_q, was_reset_q} <= 1;
   end
 
   for (genvar index = 0; index < interface_pkg::COUNTERS; index++) begin : counter
@@ -70,6 +75,7 @@ module engine_registers (
         interface_pkg::REG_RING_TAIL:      s_apb_prdata <= 32'(tail_q);
         interface_pkg::REG_RING_HEAD:      s_apb_prdata <= 32'(head_q);
         interface_pkg::REG_INTERRUPT:      s_apb_prdata <= 32'(irq_o);
+        interface_pkg::REG_STATUS:         s_apb_prdata <= 32'({was_reset_q, faults_q});
         interface_pkg::REG_AWAITING_FRAME: s_apb_prdata <= 32'(awaiting_frame_i);
         interface_pkg::REG_CAPTURED_FRAME: s_apb_prdata <= captured_frame_i;
         interface_pkg::REG_DROPPED_FRAMES: s_apb_prdata <= dropped_frames_i;

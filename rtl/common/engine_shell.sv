@@ -10,6 +10,8 @@ module engine_shell #(
     output logic [8*interface_pkg::DESCRIPTOR_BYTES-1:0] descriptor,
     output logic                   decoded,
     output logic                   executes,
+    input  logic                   legal,
+    input  logic                   produced,
     output logic [2:0]             load_beat,
     output logic                   start,
     input  logic                   done,
@@ -41,6 +43,7 @@ module engine_shell #(
   localparam integer DESCRIPTOR_BITS = 8 * interface_pkg::DESCRIPTOR_BYTES;
   localparam integer DESCRIPTOR_BEATS = interface_pkg::DESCRIPTOR_BYTES / BUS_BYTES;
   localparam logic [2:0] IDLE = 0, FETCH = 1, DECODE = 2, LOAD = 3, EXECUTE = 4, STORE = 5, RETIRE = 6;
+  localparam logic [1:0] OKAY = 0;
 
   logic [2:0] state_q;
   logic [4:0] descriptor_beat_q;
@@ -49,6 +52,19 @@ module engine_shell #(
 
   interface_pkg::header_t header;
   assign header = descriptor[interface_pkg::HEADER_OFFSET+:interface_pkg::HEADER_BITS];
+
+  function automatic logic sealed(input logic [DESCRIPTOR_BITS-1:0] bits);
+    integer word;
+    logic [31:0] parity;
+    parity = 0;
+    for (word = 0; word < DESCRIPTOR_BITS / 32; word = word + 1) parity = parity ^ bits[32*word+:32];
+    sealed = parity == interface_pkg::DESCRIPTOR_SEAL;
+  endfunction
+
+  // A bus error does not cut a descriptor short, so that no burst is left open.
+  logic bus_error_q, bad_descriptor_q;
+  assign trace_faults_o = {bad_descriptor_q, bus_error_q};
+  assign trace_item_o   = produced;
 
   logic pending, read_valid, read_ready, stored;
   logic [31:0] head_address, read_address;
@@ -85,7 +101,7 @@ module engine_shell #(
   always_ff @(posedge clk_i) begin
     case (state_q)
       IDLE: begin
-        descriptor_beat_q <= 0;
+        {descriptor_beat_q, bus_error_q, bad_descriptor_q} <= 0;
         if (pending) state_q <= FETCH;
       end
       FETCH:
@@ -100,6 +116,7 @@ module engine_shell #(
         load1_left_q <= header.load1_beats;
         load2_left_q <= header.load2_beats;
         state_q      <= LOAD;
+        if (!sealed(descriptor) || (header.execute && !legal)) {state_q, bad_descriptor_q} <= {RETIRE, 1'b1};
       end
       LOAD: begin
         if (load_q != 3 && (read_ready || !read_valid)) load_q <= load_q + 1;
@@ -112,6 +129,7 @@ module engine_shell #(
       RETIRE: state_q <= IDLE;
       default: ;
     endcase
+    if ((m_axi_rvalid && m_axi_rresp != OKAY) || (m_axi_bvalid && m_axi_bresp != OKAY)) bus_error_q <= 1;
     if (finished) state_q <= header.store_bytes != 0 ? STORE : RETIRE;
     start           <= loaded && header.execute;
     trace_retired_o <= state_q == RETIRE;
@@ -169,6 +187,7 @@ module engine_shell #(
       .active_i      (state_q != IDLE || pending),
       .retire_i      (state_q == RETIRE),
       .interrupt_i   (header.raise_irq),
+      .faults_i      (trace_faults_o),
       .events_i      (events),
       .counters_o    (trace_counters_o)
   );

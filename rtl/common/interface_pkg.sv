@@ -2,6 +2,7 @@
 package interface_pkg;
 
   localparam integer DESCRIPTOR_BYTES = 128;
+  localparam integer DESCRIPTOR_SEAL = 32'h48594452;
   localparam integer RING_INDEX_BITS = 20;
   localparam integer COUNTER_BITS = 48;
   localparam integer COUNTERS = 15;
@@ -11,6 +12,7 @@ package interface_pkg;
   localparam logic [11:0] REG_RING_TAIL = 12'h008;
   localparam logic [11:0] REG_RING_HEAD = 12'h00c;
   localparam logic [11:0] REG_INTERRUPT = 12'h010;
+  localparam logic [11:0] REG_STATUS = 12'h014;
   localparam logic [11:0] REG_AWAITING_FRAME = 12'h020;
   localparam logic [11:0] REG_CAPTURED_FRAME = 12'h024;
   localparam logic [11:0] REG_DROPPED_FRAMES = 12'h028;

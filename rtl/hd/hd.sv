@@ -22,6 +22,11 @@ module hd #(
 
   interface_pkg::hd_t task_fields;
   assign task_fields = descriptor[interface_pkg::HD_OFFSET+:interface_pkg::HD_BITS];
+  assign legal = arithmetic_pkg::counts_up_to(32'(task_fields.features), MAX_FEATURES) &&
+                 arithmetic_pkg::counts_up_to(32'(task_fields.slices), DIMENSIONS / ENCODER_BITS) &&
+                 arithmetic_pkg::counts_up_to(32'(task_fields.words), DIMENSIONS / DECODER_BITS) &&
+                 arithmetic_pkg::counts_up_to(32'(task_fields.exemplar_quads), QUADS) &&
+                 arithmetic_pkg::counts_up_to(32'(task_fields.classes), MAX_CLASSES);
 
   logic encoding, next_valid, next_last, slice_valid_q, encoded_q;
   /* verilator lint_off UNUSEDSIGNAL */  // few slices need few bits
@@ -111,10 +116,12 @@ module hd #(
     if (!rst_ni) {copying_q, quad_valid_q, quad_last_q} <= 0;
   end
 
+  assign produced = sum_valid || quad_valid_q;
+
   output_buffer #(.BUS_BYTES(BUS_BYTES), .ITEM_BYTES(4), .ITEMS(arithmetic_pkg::larger(MAX_CLASSES, QUADS))) outputs (
       .*,
       .start_i  (start),
-      .push_i   (sum_valid || quad_valid_q),
+      .push_i   (produced),
       .item_i   (sum_valid ? sum : quad_q),
       .last_i   (sum_last || quad_last_q),
       .done_o   (done),

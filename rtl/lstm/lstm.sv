@@ -14,11 +14,17 @@ module lstm #(
 );
 `include "core_signals.svh"
   localparam integer SACC_LATENCY = arithmetic_pkg::sacc_latency(LANES, TREE_FAN_IN);
+  localparam integer INPUT_CHUNKS = arithmetic_pkg::ceil_div(MAX_INPUTS, LANES);
+  localparam integer HIDDEN_CHUNKS = arithmetic_pkg::ceil_div(MAX_HIDDEN, LANES);
   // A gate row is at least two vectors long.
   localparam integer PARAMETER_GROUPS = PARAMETER_ROWS / 2 < 4 * MAX_HIDDEN ? PARAMETER_ROWS / 2 : 4 * MAX_HIDDEN;
 
   interface_pkg::lstm_t task_fields;
   assign task_fields = descriptor[interface_pkg::LSTM_OFFSET+:interface_pkg::LSTM_BITS];
+  assign legal = arithmetic_pkg::counts_up_to(32'(task_fields.input_chunks), INPUT_CHUNKS) &&
+                 arithmetic_pkg::counts_up_to(32'(task_fields.hidden_chunks), HIDDEN_CHUNKS) &&
+                 arithmetic_pkg::counts_up_to(32'(task_fields.gate_rows), 4 * MAX_HIDDEN) &&
+                 task_fields.gate_rows[1:0] == 0;
 
   // Cycle 0: the sequencer.
   logic running_q, in_hidden_q, weights_ready, step, part_ends, row_ends, all_end, tile_ends;
@@ -61,9 +67,7 @@ module lstm #(
       .data_o({add, add_first, add_hidden})
   );
 
-  stream_ram #(
-      .BUS_BYTES(BUS_BYTES), .ROW_BYTES(LANES), .ROWS(arithmetic_pkg::ceil_div(MAX_INPUTS, LANES))
-  ) input_ram (
+  stream_ram #(.BUS_BYTES(BUS_BYTES), .ROW_BYTES(LANES), .ROWS(INPUT_CHUNKS)) input_ram (
       .*,
       .seek_i    (decoded),
       .seek_row_i(24'd0),
@@ -73,9 +77,7 @@ module lstm #(
       .row_i     (24'(read_chunk)),
       .data_o    (inputs)
   );
-  stream_ram #(
-      .BUS_BYTES(BUS_BYTES), .ROW_BYTES(LANES), .ROWS(arithmetic_pkg::ceil_div(MAX_HIDDEN, LANES))
-  ) hidden_ram (
+  stream_ram #(.BUS_BYTES(BUS_BYTES), .ROW_BYTES(LANES), .ROWS(HIDDEN_CHUNKS)) hidden_ram (
       .*,
       .seek_i    (decoded),
       .seek_row_i(24'd0),
@@ -135,6 +137,8 @@ module lstm #(
       .valid_o     (hidden_valid),
       .hidden_o    (hidden)
   );
+
+  assign produced = hidden_valid;
 
   output_buffer #(.BUS_BYTES(BUS_BYTES), .ITEM_BYTES(1), .ITEMS(MAX_HIDDEN)) outputs (
       .*,

@@ -14,8 +14,7 @@ module nnpe #(
 ) (
 `include "engine_ports.svh"
     ,
-    // Each output as it is written, with its offset in the layer's or band's output.
-    output logic                      trace_write_o,
+    // With trace_item_o: the outputs that are written, and their offset in the layer's or band's output.
     output logic [24:0]               trace_offset_o,
     output logic [8:0]                trace_bytes_o,
     output logic [8*OUTPUT_BYTES-1:0] trace_data_o
@@ -31,6 +30,11 @@ module nnpe #(
   logic [8*WORD_BYTES-1:0] word;
   /* verilator lint_on UNUSEDSIGNAL */
   assign layer = descriptor[interface_pkg::NNPE_OFFSET+:interface_pkg::NNPE_BITS];
+  assign legal = layer.input_rows != 0 && layer.input_channels != 0 && layer.kernel_rows != 0 && layer.span != 0 &&
+                 layer.output_rows != 0 && layer.output_columns != 0 && layer.output_channels != 0 &&
+                 layer.input_buffer != 3 && layer.residual_buffer != 3 && layer.output_buffer != 3 &&
+                 layer.output_buffer != layer.input_buffer &&
+                 !(layer.add_residual && layer.residual_buffer == layer.input_buffer);
 
   // Cycle 0: the sequencer.
   logic weights_ready, running, step, convolve, sum_begins, sum_ends, group_ends, layer_ends, tile_ends, row_inside;
@@ -168,7 +172,7 @@ module nnpe #(
     );
   end
 
-  assign trace_write_o = result[VALID];
+  assign produced = result[VALID];
   assign {trace_bytes_o, trace_offset_o} = result[LAST-1:0];
   assign trace_data_o = layer.maximum ? (8 * OUTPUT_BYTES)'(maxima) : (8 * OUTPUT_BYTES)'(values);
 
@@ -202,7 +206,7 @@ module nnpe #(
       .word_buffer_i   (fetch ? layer.output_buffer : layer.residual_buffer),
       .word_address_i  (fetch ? store_q : 27'(layer.residual_address) + 27'(at_residual[24:0])),
       .word_o          (word),
-      .write_i         (loading || trace_write_o),
+      .write_i         (loading || produced),
       .write_buffer_i  (load_beat[0] ? layer.input_buffer : load_beat[1] ? layer.residual_buffer : layer.output_buffer),
       .write_address_i (load_beat[0] ? input_fill_q :
                         load_beat[1] ? residual_fill_q : 27'(layer.output_address) + 27'(trace_offset_o)),

@@ -12,6 +12,7 @@ module post #(
 
   interface_pkg::post_t task_fields;
   assign task_fields = descriptor[interface_pkg::POST_OFFSET+:interface_pkg::POST_BITS];
+  assign legal = arithmetic_pkg::counts_up_to(32'(task_fields.classes), MAX_CLASSES);
 
   logic reading_q, last_class, compare, compare_last;
   logic [12:0] class_q, compared_class;
@@ -57,10 +58,12 @@ module post #(
     if (!rst_ni) {reading_q, emit_q} <= 0;
   end
 
+  assign produced = emit_q != 0;
+
   output_buffer #(.BUS_BYTES(BUS_BYTES), .ITEM_BYTES(4), .ITEMS(RESULT_WORDS)) result (
       .*,
       .start_i  (start),
-      .push_i   (emit_q != 0),
+      .push_i   (produced),
       .item_i   (emit_q[0] ? task_fields.sequence_number :
                  emit_q[1] ? best_q : emit_q[2] ? best_distance_q : emit_q[3] ? second_q : second_distance_q),
       .last_i   (emit_q[RESULT_WORDS-1]),
@@ -82,7 +85,7 @@ module post #(
       .bit_ops_i         (32'd0),
       .multiplies_i      (32'd0),
       .data_read_bytes_i (reading_q ? 32'd4 : 32'd0),
-      .data_write_bytes_i(emit_q != 0 ? 32'd4 : 32'd0),
+      .data_write_bytes_i(produced ? 32'd4 : 32'd0),
       .table_read_bytes_i(32'd0),
       .awaiting_frame_i  (1'b0),
       .captured_frame_i  (32'd0),

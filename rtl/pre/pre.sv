@@ -15,6 +15,9 @@ module pre #(
 
   interface_pkg::pre_t task_fields;
   assign task_fields = descriptor[interface_pkg::PRE_OFFSET+:interface_pkg::PRE_BITS];
+  assign legal = task_fields.left <= task_fields.right && task_fields.right <= task_fields.last_column &&
+                 task_fields.top <= task_fields.bottom && task_fields.bottom <= task_fields.last_row &&
+                 task_fields.last_column != 0;
 
   logic awaiting_q, capturing_q;
   logic [11:0] column_q, row_q;
@@ -69,10 +72,12 @@ module pre #(
     end
   end
 
+  assign produced = keep_q[2];
+
   output_buffer #(.BUS_BYTES(BUS_BYTES), .ITEM_BYTES(3), .ITEMS(BUFFER_PIXELS)) frame (
       .*,
       .start_i  (start),
-      .push_i   (keep_q[2]),
+      .push_i   (produced),
       .item_i   (normalised_q),
       .last_i   (ends_q[2]),
       .done_o   (done),

@@ -5,9 +5,17 @@
 #include <algorithm>
 
 namespace hydrate {
+namespace {
 
-AxiSlave::AxiSlave(const RtlModel& model, bool single_engine, Listener listener)
-    : listener_(std::move(listener)),
+constexpr std::uint32_t kOkay = 0;
+constexpr std::uint32_t kSlaveError = 2;
+
+}  // namespace
+
+AxiSlave::AxiSlave(const RtlModel& model, bool single_engine, tlm::tlm_initiator_socket<>& memory,
+                   Listener listener)
+    : memory_(memory),
+      listener_(std::move(listener)),
       read_{model.pin("m_axi_arvalid"), model.pin("m_axi_arready"), model.pin("m_axi_araddr"),
             model.pin("m_axi_arlen")},
       write_{model.pin("m_axi_awvalid"), model.pin("m_axi_awready"), model.pin("m_axi_awaddr"),
@@ -19,7 +27,9 @@ AxiSlave::AxiSlave(const RtlModel& model, bool single_engine, Listener listener)
       write_last_(model.pin("m_axi_wlast")),
       write_valid_(model.pin("m_axi_wvalid")),
       write_ready_(model.pin("m_axi_wready")),
-      response_valid_(model.pin("m_axi_bvalid")) {
+      response_valid_(model.pin("m_axi_bvalid")),
+      read_response_(model.pin("m_axi_rresp")),
+      write_response_(model.pin("m_axi_bresp")) {
   if (single_engine) return;
   ids_ = {model.pin("m_axi_arid"), model.pin("m_axi_awid"), model.pin("m_axi_rid"), model.pin("m_axi_bid"),
           model.pin("m_axi_rlast")};
@@ -43,6 +53,7 @@ void AxiSlave::drive_read(Cycle now) {
   Transfer& read = reads_.front();
   const ByteSpan beat = read_data_.bytes();
   std::copy_n(&read.data[read.beats_done++ * beat.size()], beat.size(), beat.begin());
+  read_response_.set(read.record.failed ? kSlaveError : kOkay);
   const bool last = read.beats_done == read.record.beats;
   if (ids_) {
     ids_->read_data.set(read.record.engine);
@@ -62,6 +73,7 @@ void AxiSlave::drive_write(Cycle now) {
   if (writes_.front().beats_done < write.beats) return write_ready_.set(now >= write.accepted);
   if (now < write.completed) return;
   response_valid_.set(1);
+  write_response_.set(write.failed ? kSlaveError : kOkay);
   if (ids_) ids_->response.set(write.engine);
   write.completed = now;
   listener_.completed(write);
@@ -72,7 +84,7 @@ void AxiSlave::take_write_beat(Cycle now) {
   if (!write_ready_ || !write_valid_) return;
   Transfer& write = writes_.front();
   const auto fail = [&](const char* fault) {
-    throw RtlFailure(fmt::format("the write burst at {:#x} {} (cycle {})", write.record.address, fault, now));
+    throw RtlFailure(fmt::format("the write burst at {:#x} {}", write.record.address, fault));
   };
   const ByteView beat = write_data_.bytes();
   for (std::size_t lane = 0; lane < beat.size(); ++lane) {
@@ -87,7 +99,12 @@ void AxiSlave::take_write_beat(Cycle now) {
   if (last != static_cast<bool>(write_last_)) fail("has WLAST on the wrong beat");
   if (!last) return;
   write.record.last_beat = now;
-  listener_.written(write.record.engine, write.first_byte, write.data);
+  listener_.written(write.record.engine, write.data);
+  if (write.record.failed) return;
+  sc_core::sc_time delay;
+  tlm::tlm_generic_payload& payload = payload_.write(write.first_byte, write.data);
+  memory_->b_transport(payload, delay);
+  if (payload.is_response_error()) fail("lies outside memory");
 }
 
 }  // namespace hydrate

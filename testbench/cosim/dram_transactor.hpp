@@ -21,10 +21,9 @@ class DramTransactor {
   void drive(Cycle now) { slave_.drive(now); }
   void settled(Cycle now) { slave_.take_write_beat(now); }
   void sample(Cycle next);
+  void forget_transfers() { slave_.forget_transfers(); }
 
  private:
-  sc_core::sc_time access(tlm::tlm_generic_payload& payload, const sc_core::sc_time& delay);
-
   const Context& context_;
   tlm::tlm_initiator_socket<>& memory_;
   Listener listener_;

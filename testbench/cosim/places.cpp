@@ -4,22 +4,30 @@
 
 namespace hydrate {
 
-Place Places::next(int engine, int tag) {
-  const std::int64_t count = retired_.at(tag)++;
-  if (has_steps(engine))
-    return {engine, tag, count / program_.window, static_cast<int>(count % program_.window)};
-  return {engine, tag, count + (engine == design_.post_engine() ? training_frames_ : 0)};
+Place PlaceQueue::retire(int engine) {
+  retired_[engine] = current(engine);
+  if (!staged_[engine].empty()) staged_[engine].pop_front();
+  return retired_[engine];
 }
 
-std::string Places::name(const Place& place) const {
+std::string PlaceNames::name(const Place& place) const {
+  const Divergence where = divergence(place, 0);
+  if (!where.frame) return where.layer.empty() ? where.block : where.layer;
+  const bool has_steps = place.engine >= Design::lstm_engine(0) && place.engine <= design_.hd_engine();
+  return fmt::format("frame {}, {}, {}", place.frame, where.block,
+                     has_steps ? fmt::format("step {}", place.step) : where.layer);
+}
+
+Divergence PlaceNames::divergence(const Place& place, Cycle cycle) const {
+  Divergence where{.block = design_.engine_name(place.engine), .cycle = cycle};
+  if (place.tag == PlaceQueue::kNoTag) return where;
   const TaskInfo& task = program_.tasks[place.tag];
-  if (task.loads_tables) return task.name;
-  const std::string where = fmt::format("frame {}, {}", place.frame, design_.engine_name(place.engine));
-  return has_steps(place.engine) ? fmt::format("{}, step {}", where, place.step)
-                                 : fmt::format("{}, {}", where, task.name);
+  where.layer = task.name;
+  if (!task.loads_tables) where.frame = place.frame;
+  return where;
 }
 
-std::string Places::element(const Place& place, bool stored, std::int64_t offset) const {
+std::string PlaceNames::element(const Place& place, bool stored, std::int64_t offset) const {
   if (place.engine == Design::kPreEngine || place.engine == Design::kNnpeEngine) {
     const TaskInfo& task = program_.tasks[place.tag];
     const Shape& shape = network_.tensor(place.engine == Design::kPreEngine ? 0 : task.layer + 1).shape;
@@ -36,7 +44,7 @@ std::string Places::element(const Place& place, bool stored, std::int64_t offset
   return fmt::format("{} dimensions {} to {}", stored ? "exemplar" : "encoded", 8 * offset, 8 * offset + 7);
 }
 
-std::string grouped(std::int64_t number) {
+std::string with_commas(std::int64_t number) {
   std::string digits = std::to_string(number);
   for (auto place = std::ssize(digits) - 3; place > (number < 0 ? 1 : 0); place -= 3)
     digits.insert(place, 1, ',');

@@ -12,10 +12,10 @@ class RtlAccelerator : public Accelerator {
  public:
   SC_HAS_PROCESS(RtlAccelerator);
   RtlAccelerator(const sc_core::sc_module_name& name, const Context& context,
-                 const std::filesystem::path& library, KeepClocking keep)
+                 const std::filesystem::path& library, const RtlHost& host)
       : Accelerator(name, context.design),
         clock_(context.clock),
-        keep_(std::move(keep)),
+        host_(host),
         model_(library),
         apb_(model_, clock_, false),
         pixels_(model_),
@@ -33,6 +33,11 @@ class RtlAccelerator : public Accelerator {
     memory_.bind(memory);
     SC_THREAD(run);
     set_stack_size(kThreadStackBytes);
+  }
+
+  void forget_transfers() {
+    dram_.forget_transfers();
+    for (EngineTracer& tracer : tracers_) tracer.forget();
   }
 
   void drive(Cycle now) {
@@ -53,7 +58,7 @@ class RtlAccelerator : public Accelerator {
   }
 
  private:
-  void run() { clock_rtl(model_, *this, clock_, Turn::kEngines, keep_); }
+  void run() { clock_rtl(model_, *this, clock_, Turn::kEngines, host_); }
 
   void on_control(tlm::tlm_generic_payload& payload, sc_core::sc_time& delay) {
     serve_register(payload, delay, clock_, [this](RegisterAccess& access) { apb_.access(access); });
@@ -68,7 +73,7 @@ class RtlAccelerator : public Accelerator {
   tlm_utils::simple_target_socket<RtlAccelerator> video_{"pixels"};
   tlm_utils::simple_initiator_socket<RtlAccelerator> memory_{"axi"};
   const Clock& clock_;
-  KeepClocking keep_;
+  const RtlHost& host_;
   RtlModel model_;
   ApbTransactor apb_;
   PixelTransactor pixels_;
@@ -81,8 +86,8 @@ class RtlAccelerator : public Accelerator {
 }  // namespace
 
 std::unique_ptr<Accelerator> make_rtl_accelerator(const Context& context,
-                                                  const std::filesystem::path& library, KeepClocking keep) {
-  return std::make_unique<RtlAccelerator>("accelerator", context, library, std::move(keep));
+                                                  const std::filesystem::path& library, const RtlHost& host) {
+  return std::make_unique<RtlAccelerator>("accelerator", context, library, host);
 }
 
 }  // namespace hydrate

@@ -12,23 +12,26 @@ class RtlBlock : public Block {
  public:
   SC_HAS_PROCESS(RtlBlock);
   RtlBlock(const sc_core::sc_module_name& name, const Context& context, int engine,
-           const std::filesystem::path& library, KeepClocking keep)
+           const std::filesystem::path& library, const RtlHost& host)
       : Block(name, context),
         engine_(engine),
-        keep_(std::move(keep)),
+        host_(host),
         model_(library),
         apb_(model_, context.clock, true),
         tracer_(model_, context, engine, 0, 1),
-        axi_(model_, true,
+        axi_(model_, true, bus.socket,
              {[](const BurstRecord& /*burst*/) {},
-              [this](int /*engine*/, Address address, ByteView bytes) {
-                transport(*bus.socket[0], payload_.write(address, bytes));
-                tracer_.stored(bytes);
-              }}),
+              [this](int /*engine*/, ByteView bytes) { tracer_.stored(bytes); }}),
         irq_(model_.pin("irq_o")) {
     if (engine == Design::kPreEngine) pixels_.emplace(model_);
     SC_THREAD(run);
     set_stack_size(kThreadStackBytes);
+  }
+
+  void forget_transfers() {
+    axi_.forget_transfers();
+    tracer_.forget();
+    requested_ = granted_ = false;
   }
 
   void drive(Cycle now) {
@@ -50,7 +53,7 @@ class RtlBlock : public Block {
   }
 
  private:
-  void run() { clock_rtl(model_, *this, context_.clock, Turn::kEngines, keep_); }
+  void run() { clock_rtl(model_, *this, context_.clock, Turn::kEngines, host_); }
 
   // A write's data comes only after its grant, so the burst takes the bus's time, and the data follows
   // untimed.
@@ -67,6 +70,7 @@ class RtlBlock : public Block {
     granted_ = true;
     record_.accepted = grant.granted + 1;
     record_.completed = grant.completed;
+    record_.failed = grant.failed;
     record_.write ? axi_.add_write(record_) : axi_.add_read(record_, data_);
   }
 
@@ -76,7 +80,7 @@ class RtlBlock : public Block {
   }
 
   int engine_;
-  KeepClocking keep_;
+  const RtlHost& host_;
   RtlModel model_;
   ApbTransactor apb_;
   std::optional<PixelTransactor> pixels_;
@@ -84,7 +88,6 @@ class RtlBlock : public Block {
   AxiSlave axi_;
   Pin irq_;
 
-  Payload payload_;
   BurstRecord record_;
   Burst burst_;
   Bytes data_;
@@ -95,9 +98,9 @@ class RtlBlock : public Block {
 }  // namespace
 
 std::unique_ptr<Block> make_rtl_block(const Context& context, int engine,
-                                      const std::filesystem::path& library, KeepClocking keep) {
+                                      const std::filesystem::path& library, const RtlHost& host) {
   return std::make_unique<RtlBlock>(context.design.engine_name(engine).c_str(), context, engine, library,
-                                    std::move(keep));
+                                    host);
 }
 
 }  // namespace hydrate

@@ -3,10 +3,14 @@
 #include <fmt/format.h>
 #include <xxhash.h>
 
+#include <iterator>
 #include <regex>
+#include <set>
+#include <sstream>
 #include <thread>
 #include <vector>
 
+#include "model/base/error.hpp"
 #include "model/base/files.hpp"
 #include "model/base/process.hpp"
 
@@ -17,49 +21,34 @@ namespace fs = std::filesystem;
 
 using Sources = std::map<fs::path, std::string>;
 
-const std::string kCompilerFlags = "-fPIC -fvisibility=hidden -fno-stack-protector";
+const std::string kCompilerFlags =
+    "-fPIC -fvisibility=hidden -DVL_PRINTF=hydrate_printf -include ../printf.h";
 
 Sources read_sources(const fs::path& rtl) {
-  Sources sources{{"adapter.cpp", read_file(data_folder() / "testbench/cosim/adapter/adapter.cpp.in")}};
+  if (!fs::is_regular_file(rtl / "hydrate.f")) {
+    refuse("{}: this is no copy of rtl/, since it has no hydrate.f that lists its files", rtl.string());
+  }
+  Sources sources{{"adapter.cpp", read_file(data_folder() / "testbench/cosim/adapter/adapter.cpp.in")},
+                  {"printf.h", "int hydrate_printf(const char* format, ...);\n"}};
   for (const auto& entry : fs::recursive_directory_iterator(rtl)) {
     const auto extension = entry.path().extension();
-    if (extension != ".sv" && extension != ".svh" && extension != ".f") continue;
+    if (!std::set<fs::path>{".sv", ".svh", ".v", ".vh", ".f"}.contains(extension)) continue;
     sources["rtl" / entry.path().lexically_relative(rtl)] = read_file(entry.path());
   }
   return sources;
 }
 
-std::vector<std::string> verilator_command(const RtlModule& module) {
-  std::vector<std::string> command{"verilator",
-                                   "--cc",
-                                   "--exe",
-                                   "adapter.cpp",
-                                   "-F",
-                                   "rtl/hydrate.f",
-                                   "--top-module",
-                                   module.top,
-                                   "--prefix",
-                                   "Vtop",
-                                   "--Mdir",
-                                   "obj",
-                                   "-o",
-                                   "model.so",
-                                   "-O3",
-                                   "-Wno-fatal",
-                                   "-Wno-lint",
-                                   "-Wno-style",
-                                   "--x-assign",
-                                   "fast",
-                                   "--x-initial",
-                                   "unique",
-                                   "--unroll-count",
-                                   "4096",
-                                   "--output-split",
-                                   "0",
-                                   "-CFLAGS",
-                                   kCompilerFlags,
-                                   "-LDFLAGS",
-                                   "-shared"};
+std::vector<std::string> verilator_command(const RtlModule& module, const RtlOptions& options) {
+  std::vector<std::string> command{"verilator", "--top-module", module.top, "-CFLAGS", kCompilerFlags};
+  const auto add = [&](const char* words) {
+    std::istringstream stream(words);
+    command.insert(command.end(), std::istream_iterator<std::string>(stream), {});
+  };
+  add("--cc --exe adapter.cpp -F rtl/hydrate.f --prefix Vtop --Mdir obj -o model.so -LDFLAGS -shared");
+  add("-O3 --assert -Wno-fatal -Wno-lint -Wno-style --x-assign fast --x-initial unique --unroll-count 4096");
+  add("--output-split 0 --timescale 1ns/1ns");
+  if (options.waves) add("--trace-fst --trace-structs --no-trace-params --trace-max-width 8192");
+  if (options.coverage) add("--coverage-line");
   for (const auto& [name, value] : module.parameters) command.push_back(fmt::format("-G{}={}", name, value));
   return command;
 }
@@ -79,9 +68,11 @@ std::string list_pins(const std::string& header) {
 }
 
 // Verilator's own run-time library takes longer to compile than a small design, so its objects are kept.
-void make_library(const fs::path& objects) {
+void make_library(const fs::path& objects, const RtlOptions& options) {
   const fs::path kept =
-      cache_folder() / "verilator" / hash_of(run_tool({"verilator", "--version"}, objects) + kCompilerFlags);
+      cache_folder() / "verilator" /
+      hash_of(fmt::format("{} {} {} {}", run_tool({"verilator", "--version"}, objects), kCompilerFlags,
+                          options.waves.has_value(), options.coverage.has_value()));
   fs::create_directories(kept);
   for (const auto& entry : fs::directory_iterator(kept)) {
     if (entry.path().extension() == ".o") fs::copy(entry.path(), objects);
@@ -100,9 +91,9 @@ void make_library(const fs::path& objects) {
 
 }  // namespace
 
-fs::path build_rtl(const RtlModule& module, const Progress& progress) {
-  const Sources sources = read_sources(data_folder() / "rtl");
-  const std::vector<std::string> command = verilator_command(module);
+fs::path build_rtl(const RtlModule& module, const RtlOptions& options, const Progress& progress) {
+  const Sources sources = read_sources(options.folder.value_or(data_folder() / "rtl"));
+  const std::vector<std::string> command = verilator_command(module, options);
   std::string identity = fmt::format("{}", fmt::join(command, " "));
   for (const auto& [path, text] : sources) identity += fmt::format("\n{} {}", path.string(), hash_of(text));
   fs::path library = cache_folder() / "rtl" / fmt::format("{}-{}.so", module.top, hash_of(identity));
@@ -119,7 +110,7 @@ fs::path build_rtl(const RtlModule& module, const Progress& progress) {
   run_tool(command, work.path());
   write_file(work / "obj/pins.inc", list_pins(read_file(work / "obj/Vtop.h")));
   progress(task, 1, 2);
-  make_library(work / "obj");
+  make_library(work / "obj", options);
   fs::create_directories(library.parent_path());
   write_file(library, read_file(work / "obj/model.so"));
   progress(task, 2, 2);

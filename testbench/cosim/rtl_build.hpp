@@ -7,6 +7,7 @@
 
 #include "model/base/progress.hpp"
 #include "model/design/design.hpp"
+#include "testbench/cosim/rtl_options.hpp"
 
 namespace hydrate {
 
@@ -20,6 +21,6 @@ RtlModule one_engine(const Design& design, int engine);
 RtlModule interconnect(const Design& design);
 
 // Gives the library's path. Throws ToolError where Verilator or the compiler fails.
-std::filesystem::path build_rtl(const RtlModule& module, const Progress& progress);
+std::filesystem::path build_rtl(const RtlModule& module, const RtlOptions& options, const Progress& progress);
 
 }  // namespace hydrate

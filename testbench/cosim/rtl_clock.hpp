@@ -1,31 +1,44 @@
 #pragma once
 
 #include <functional>
+#include <string>
 
 #include "testbench/cosim/rtl_model.hpp"
 #include "tlm/context.hpp"
 
 namespace hydrate {
 
-// Says whether RTL should be clocked in this cycle. A clock would otherwise keep a simulation alive for ever.
-using KeepClocking = std::function<bool(Cycle)>;
+// What a module of RTL needs from the system that it is in.
+struct RtlHost {
+  const RtlOptions& options;
+  bool several_modules = false;
+  // Whether to clock this cycle. A clock would otherwise keep a simulation alive for ever.
+  std::function<bool(Cycle)> keep_clocking;
+  std::function<void(Cycle, const std::string&)> failed;
+};
 
-// A cycle's TLM events come at its start. The bus's RTL then takes its turn, and then the engines'.
-enum class Turn { kBus = 1, kEngines = 2 };
-
-// The body of the thread that clocks one Verilated module between its transactors.
-template <typename Transactors>
-void clock_rtl(RtlModel& model, Transactors& transactors, const Clock& clock, Turn turn,
-               const KeepClocking& keep) {
+// The body of the thread that clocks a Verilated module between its transactors.
+template <typename Module>
+void clock_rtl(RtlModel& model, Module& module, const Clock& clock, Turn turn, const RtlHost& host) {
   guarded([&] {
-    model.reset();
-    for (Cycle now = 0; keep(now); ++now) {
-      sc_core::wait(clock.until(now, static_cast<int>(turn)));
-      transactors.drive(now);
-      model.settle();
-      transactors.settled(now);
-      model.clock_edge();
-      transactors.sample(now + 1);
+    const Pin reset = model.pin("rst_ni");
+    Cycle now = 0;
+    try {
+      model.watch(host.options, host.several_modules ? module.basename() : "");
+      model.reset();
+      for (; host.keep_clocking(now); ++now) {
+        sc_core::wait(clock.until(now, turn));
+        const bool resetting = module.reset.read();
+        if (resetting) module.forget_transfers();
+        reset.set(!resetting);
+        module.drive(now);
+        model.settle();
+        if (!resetting) module.settled(now);
+        model.clock_edge();
+        module.sample(now + 1);
+      }
+    } catch (const RtlFailure& failure) {
+      host.failed(now, failure.what());
     }
   });
 }

@@ -2,7 +2,10 @@
 
 #include <dlfcn.h>
 
+#include <random>
+
 #include "model/base/error.hpp"
+#include "model/base/files.hpp"
 
 namespace hydrate {
 namespace {
@@ -24,11 +27,35 @@ Function* entry(void* library, const char* name) {
 RtlModel::RtlModel(const std::filesystem::path& library)
     : library_(open_library(library)),
       instance_(entry<void*()>(library_, "hydrate_open")()),
-      eval_(entry<void(void*)>(library_, "hydrate_eval")),
+      eval_(entry<const char*(void*)>(library_, "hydrate_eval")),
       clock_(pin("clk_i")) {}
 
 // The library stays loaded, because Verilator's thread-local state outlives the instance.
-RtlModel::~RtlModel() { entry<void(void*)>(library_, "hydrate_close")(instance_); }
+RtlModel::~RtlModel() {
+  if (watched_.coverage) {
+    entry<void(void*, const char*)>(library_, "hydrate_write_coverage")(instance_,
+                                                                        watched_.coverage->c_str());
+  }
+  entry<void(void*)>(library_, "hydrate_close")(instance_);
+}
+
+void RtlModel::watch(const RtlOptions& options, const std::string& name) {
+  watched_ = options;
+  if (options.coverage) {
+    std::error_code ignored;  // write_file names the cause
+    std::filesystem::create_directories(*options.coverage, ignored);
+    const auto file = *options.coverage / fmt::format("{:x}{}.dat", std::random_device()(), name);
+    write_file(file, "");
+    watched_.coverage = file;
+  }
+  if (options.waves) {
+    std::filesystem::path file = *options.waves;
+    if (!name.empty()) file.replace_extension(name + file.extension().string());
+    write_file(file, "");
+    entry<void(void*, const char*)>(library_, "hydrate_open_waves")(instance_, file.c_str());
+    dump_ = entry<void(void*, std::uint64_t)>(library_, "hydrate_dump");
+  }
+}
 
 Pin RtlModel::pin(const std::string& name) const {
   int bits = 0;
@@ -39,24 +66,34 @@ Pin RtlModel::pin(const std::string& name) const {
 }
 
 void RtlModel::reset() {
-  constexpr int kResetCycles = 2;
   const Pin reset = pin("rst_ni");
   reset.set(0);
-  for (int cycle = 0; cycle < kResetCycles; ++cycle) {
-    settle();
-    clock_edge();
-  }
+  settle();
+  clock_edge();
   reset.set(1);
 }
 
 void RtlModel::settle() {
   clock_.set(0);
-  eval_(instance_);
+  evaluate();
 }
 
 void RtlModel::clock_edge() {
   clock_.set(1);
-  eval_(instance_);
+  ++cycle_;
+  evaluate();
+}
+
+// In a waveform, cycle n begins with the rising edge at 10 n ns, whatever the design's clock.
+void RtlModel::evaluate() {
+  const char* printed = eval_(instance_);
+  if (dump_ && cycle_ >= watched_.waves_from && cycle_ <= watched_.waves_to) {
+    dump_(instance_, 10 * cycle_ + (clock_ ? 0 : 5));
+  }
+  if (!printed) return;
+  std::string_view text = printed;
+  if (const auto error = text.find("%Error: "); error != text.npos) text.remove_prefix(error + 8);
+  throw RtlFailure(std::string(text.substr(0, text.find('\n'))));
 }
 
 }  // namespace hydrate

@@ -3,11 +3,18 @@
 #include <cstdint>
 #include <cstring>
 #include <filesystem>
+#include <stdexcept>
 #include <string>
 
 #include "model/base/numbers.hpp"
+#include "testbench/cosim/rtl_options.hpp"
 
 namespace hydrate {
+
+// The RTL has done something that no correct design does, and its simulation cannot go on.
+struct RtlFailure : std::runtime_error {
+  using std::runtime_error::runtime_error;
+};
 
 // A port of a Verilated module, or one engine's share of it.
 class Pin {
@@ -56,16 +63,25 @@ class RtlModel {
 
   Pin pin(const std::string& name) const;
 
+  // Records what the options ask for, which must be those that it was built with.
+  void watch(const RtlOptions& options, const std::string& name);
+
+  // Takes the cycle before cycle 0.
   void reset();
-  // Lets this cycle's inputs take effect, and then ends the cycle.
+  // Lets this cycle's inputs take effect, and then ends the cycle. A failed assertion throws RtlFailure.
   void settle();
   void clock_edge();
 
  private:
+  void evaluate();
+
   void* library_;
   void* instance_;
-  void (*eval_)(void*);
+  const char* (*eval_)(void*);
   Pin clock_;
+  Cycle cycle_ = -1;
+  RtlOptions watched_;
+  void (*dump_)(void*, std::uint64_t) = nullptr;
 };
 
 }  // namespace hydrate

@@ -1,104 +1,149 @@
 #include "testbench/cosim/scoreboard.hpp"
 
+#include <fmt/core.h>
+
+#include <optional>
+#include <string_view>
+
 namespace hydrate {
 namespace {
 
 std::string describe(const BurstRecord& burst) {
-  return fmt::format("{} {} beats at {:#x}, accepted in cycle {}, last beat {}, complete {}",
-                     burst.write ? "writes" : "reads", burst.beats, burst.address, grouped(burst.accepted),
-                     grouped(burst.last_beat), grouped(burst.completed));
+  return fmt::format("{} {} beats at {:#x}{}, accepted in cycle {}, last beat {}, complete {}",
+                     burst.write ? "writes" : "reads", burst.beats, burst.address,
+                     burst.failed ? " and fails" : "", with_commas(burst.accepted),
+                     with_commas(burst.last_beat), with_commas(burst.completed));
 }
 
 std::string describe(const RegisterAccess& access) {
   return fmt::format("{} {:#x} at offset {:#x} in cycle {}", access.write ? "writes" : "reads", access.value,
-                     static_cast<std::uint32_t>(access.offset), grouped(access.cycle));
+                     static_cast<std::uint32_t>(access.offset), with_commas(access.cycle));
+}
+
+BurstRecord untimed(BurstRecord burst) {
+  burst.accepted = burst.last_beat = burst.completed = 0;
+  return burst;
 }
 
 }  // namespace
 
-Scoreboard::Scoreboard(const Design& design, Places places, Findings& findings)
-    : design_(design), places_(std::move(places)), findings_(findings), streams_(design.engines()) {}
+Scoreboard::Scoreboard(int engines, Check check, Findings& findings)
+    : check_(check),
+      findings_(findings),
+      sides_{Side(*this, 0, engines), Side(*this, 1, engines)},
+      streams_(engines) {}
 
-template <typename Event>
-void Scoreboard::Side::add(int engine, Pair<Event> Streams::*stream, Event event) {
-  auto& [model, rtl] = board_.streams_[engine].*stream;
+template <typename Detail>
+void Scoreboard::Side::add(Check least, Pair<Detail> Streams::*stream, Event<Detail> event) {
+  if (board_.check_ < least || board_.findings_.diverged()) return;
+  auto& [model, rtl] = board_.streams_[event.place.engine].*stream;
   (side_ == 0 ? model : rtl).push_back(std::move(event));
   if (model.empty() || rtl.empty()) return;
-  board_.compare(engine, model.front(), rtl.front());
+  board_.compare(model.front(), rtl.front());
   model.pop_front();
   rtl.pop_front();
 }
 
-void Scoreboard::Side::on_burst(const BurstRecord& burst) { add(burst.engine, &Streams::bursts, burst); }
+void Scoreboard::Side::on_burst(const BurstRecord& burst) {
+  add(Check::kTransactions, &Streams::bursts, {places_.current(burst.engine), burst.accepted, burst});
+}
 
 void Scoreboard::Side::on_retirement(const Retirement& retirement) {
-  const auto& [engine, tag, cycle, counters, computed, stored] = retirement;
-  add(engine, &Streams::retirements,
-      Retired{tag, cycle, counters, Bytes(computed.begin(), computed.end()),
-              Bytes(stored.begin(), stored.end())});
+  const auto copy = [](auto span) { return std::vector(span.begin(), span.end()); };
+  add(Check::kValues, &Streams::retirements,
+      {places_.retire(retirement.engine), retirement.cycle,
+       Retired{retirement.tag, retirement.counters, copy(retirement.computed), copy(retirement.stored),
+               retirement.faults, copy(retirement.computed_stamps), copy(retirement.stored_stamps)}});
 }
 
-void Scoreboard::Side::on_interrupt(int engine, Cycle raised) { add(engine, &Streams::interrupts, raised); }
+void Scoreboard::Side::on_interrupt(int engine, Cycle raised) {
+  add(Check::kTransactions, &Streams::interrupts, {places_.last_retired(engine), raised});
+}
 
 void Scoreboard::Side::on_register(const RegisterAccess& access) {
-  add(access.engine, &Streams::accesses, access);
+  add(Check::kCycles, &Streams::accesses, {places_.last_retired(access.engine), access.cycle, access});
 }
 
-void Scoreboard::compare(int engine, const BurstRecord& model, const BurstRecord& rtl) {
-  findings_.check("bursts", model == rtl, [&] {
-    return fmt::format("{}, burst: model {}; RTL {}", design_.engine_name(engine), describe(model),
-                       describe(rtl));
+// A model of the bus tells of a burst at its grant, and the RTL's harness at its end, which may never come.
+void Scoreboard::Side::on_reset(Cycle cycle) {
+  places_.clear();
+  for (Streams& streams : board_.streams_) {
+    std::erase_if(streams.bursts[side_], [&](const auto& burst) { return burst.detail.completed >= cycle; });
+  }
+}
+
+void Scoreboard::compare(const Event<BurstRecord>& model, const Event<BurstRecord>& rtl) {
+  const bool equal =
+      check_ == Check::kCycles ? model.detail == rtl.detail : untimed(model.detail) == untimed(rtl.detail);
+  findings_.check("bursts", equal, model.place, std::min(model.cycle, rtl.cycle), [&] {
+    return fmt::format("burst: model {}; RTL {}", describe(model.detail), describe(rtl.detail));
   });
 }
 
-void Scoreboard::compare(int engine, const Retired& model, const Retired& rtl) {
-  const Place place = places_.next(engine, model.tag);
-  findings_.compare("values", places_, place, false, rtl.cycle, {"model", model.computed},
-                    {"RTL", rtl.computed});
-  // What the NNPE stores is what it has computed, so a difference is told once.
-  if (engine != Design::kNnpeEngine || model.computed == rtl.computed)
-    findings_.compare("values", places_, place, true, rtl.cycle, {"model", model.stored},
-                      {"RTL", rtl.stored});
-  findings_.check("descriptors", model.tag == rtl.tag && model.cycle == rtl.cycle, [&] {
-    return fmt::format("{}: model retires tag {} in cycle {}, RTL tag {} in cycle {}", places_.name(place),
-                       model.tag, grouped(model.cycle), rtl.tag, grouped(rtl.cycle));
-  });
+void Scoreboard::compare(const Event<Retired>& model, const Event<Retired>& rtl) {
+  const Place& place = model.place;
+  const Retired& ours = model.detail;
+  const Retired& theirs = rtl.detail;
+  findings_.check("descriptors", ours.tag == theirs.tag && ours.faults == theirs.faults, place, rtl.cycle,
+                  [&] {
+                    return fmt::format("descriptor: model has tag {} and status {}, RTL tag {} and status {}",
+                                       ours.tag, ours.faults, theirs.tag, theirs.faults);
+                  });
+  findings_.compare("values", place, false, rtl.cycle, {"model", ours.computed},
+                    {"RTL", theirs.computed, theirs.computed_stamps});
+  if (findings_.diverged()) return;
+  findings_.compare("values", place, true, rtl.cycle, {"model", ours.stored},
+                    {"RTL", theirs.stored, theirs.stored_stamps});
+  if (check_ == Check::kValues) return;
+
+  if (check_ == Check::kCycles) {
+    findings_.check("descriptors", model.cycle == rtl.cycle, place, std::min(model.cycle, rtl.cycle), [&] {
+      return fmt::format("retirement: model in cycle {}, RTL in cycle {}", with_commas(model.cycle),
+                         with_commas(rtl.cycle));
+    });
+  }
   for (const Counter& counter : kCounters) {
-    const std::int64_t ours = model.counters.*counter.member;
-    const std::int64_t theirs = rtl.counters.*counter.member;
-    findings_.check("counters", ours == theirs, [&] {
-      return fmt::format("{}, counter {}: model {}, RTL {} (cycle {})", places_.name(place), counter.name,
-                         grouped(ours), grouped(theirs), grouped(rtl.cycle));
+    if (check_ != Check::kCycles && std::string_view(counter.name).ends_with("_stalls")) continue;
+    const std::int64_t our_count = ours.counters.*counter.member;
+    const std::int64_t their_count = theirs.counters.*counter.member;
+    findings_.check("counters", our_count == their_count, place, rtl.cycle, [&] {
+      return fmt::format("counter {}: model {}, RTL {}", counter.name, with_commas(our_count),
+                         with_commas(their_count));
     });
   }
 }
 
-void Scoreboard::compare(int engine, Cycle model, Cycle rtl) {
-  findings_.check("interrupts", model == rtl, [&] {
-    return fmt::format("{}, interrupt: model in cycle {}, RTL in cycle {}", design_.engine_name(engine),
-                       grouped(model), grouped(rtl));
+void Scoreboard::compare(const Event<Interrupt>& model, const Event<Interrupt>& rtl) {
+  const bool equal = check_ == Check::kCycles ? model.cycle == rtl.cycle : model.place.tag == rtl.place.tag;
+  findings_.check("interrupts", equal, model.place, std::min(model.cycle, rtl.cycle), [&] {
+    return fmt::format("interrupt: model in cycle {}, RTL in cycle {}", with_commas(model.cycle),
+                       with_commas(rtl.cycle));
   });
 }
 
-void Scoreboard::compare(int engine, const RegisterAccess& model, const RegisterAccess& rtl) {
-  findings_.check("register_accesses", model == rtl, [&] {
-    return fmt::format("{}, register: model {}; RTL {}", design_.engine_name(engine), describe(model),
-                       describe(rtl));
-  });
+void Scoreboard::compare(const Event<RegisterAccess>& model, const Event<RegisterAccess>& rtl) {
+  findings_.check(
+      "register_accesses", model.detail == rtl.detail, model.place, std::min(model.cycle, rtl.cycle), [&] {
+        return fmt::format("register: model {}; RTL {}", describe(model.detail), describe(rtl.detail));
+      });
 }
 
 void Scoreboard::finish() {
-  for (int engine = 0; engine < design_.engines(); ++engine) {
-    const auto unmatched = [&](const char* kind, const auto& pair) {
-      if (pair[0].empty() && pair[1].empty()) return;
-      findings_.fail(fmt::format("{}: the {} has {} more {}", design_.engine_name(engine),
-                                 pair[0].empty() ? "RTL" : "model", pair[0].size() + pair[1].size(), kind));
-    };
-    unmatched("bursts", streams_[engine].bursts);
-    unmatched("descriptors", streams_[engine].retirements);
-    unmatched("interrupts", streams_[engine].interrupts);
-    unmatched("register accesses", streams_[engine].accesses);
+  std::optional<Event<std::string>> earliest;
+  const auto consider = [&](const char* kind, const auto& pair) {
+    for (int side = 0; side < 2; ++side) {
+      if (pair[side].empty() || (earliest && earliest->cycle <= pair[side].front().cycle)) continue;
+      earliest = {pair[side].front().place, pair[side].front().cycle,
+                  fmt::format("{}: only the {} has it", kind, side == 0 ? "model" : "RTL")};
+    }
+  };
+  for (const Streams& streams : streams_) {
+    consider("burst", streams.bursts);
+    consider("retirement", streams.retirements);
+    consider("interrupt", streams.interrupts);
+    consider("register access", streams.accesses);
   }
+  if (earliest) findings_.add(1, earliest->place, earliest->cycle, earliest->detail);
 }
 
 }  // namespace hydrate

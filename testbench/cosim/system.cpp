@@ -9,7 +9,8 @@
 
 namespace hydrate {
 
-RtlParts build_parts(const Design& design, const std::set<std::string>& blocks, const Progress& progress) {
+RtlParts build_parts(const Design& design, const std::set<std::string>& blocks, const RtlOptions& options,
+                     const Progress& progress) {
   const std::vector<std::string> names{"pre", "nnpe", "lstm", "hd", "post", "bus", "all"};
   for (const std::string& block : blocks) {
     if (std::ranges::find(names, block) != names.end()) continue;
@@ -19,47 +20,63 @@ RtlParts build_parts(const Design& design, const std::set<std::string>& blocks, 
   if (!blocks.empty() && !design.computes_values()) {
     refuse("design '{}' has fp32 lanes, which have no RTL: it gives timing and power only", design.name);
   }
-  RtlParts parts;
+  RtlParts parts{options};
   if (blocks.contains("all")) {
-    parts.whole = build_rtl(whole_accelerator(design), progress);
+    parts.whole = build_rtl(whole_accelerator(design), options, progress);
     return parts;
   }
-  if (blocks.contains("bus")) parts.bus = build_rtl(interconnect(design), progress);
+  if (blocks.contains("bus")) parts.bus = build_rtl(interconnect(design), options, progress);
   for (int engine = 0; engine < design.engines(); ++engine) {
     if (!blocks.contains(design.block_name(engine))) continue;
-    parts.engines[engine] = build_rtl(one_engine(design, engine), progress);
+    parts.engines[engine] = build_rtl(one_engine(design, engine), options, progress);
   }
   return parts;
 }
 
-System::System(const sc_core::sc_module_name& name, const Workload& workload, Camera camera,
-               const RtlParts& rtl, bool plain_memory, Cycle patience)
+System::System(const sc_core::sc_module_name& name, SystemSetup setup, Software& software, Camera& camera,
+               Observers& observers)
     : sc_module(name),
-      context_{workload.design, workload.with_values, observers_},
-      camera_(std::move(camera)),
-      patience_(patience),
-      accelerator_(make_accelerator(rtl)),
-      platform_("platform", context_, workload, camera_, *accelerator_),
-      storage_("storage", workload.program.memory_bytes, plain_memory) {
+      setup_(std::move(setup)),
+      software_(software),
+      context_{setup_.design, setup_.with_values, observers},
+      host_{setup_.rtl.options, setup_.rtl.engines.size() + (setup_.rtl.bus ? 1 : 0) > 1,
+            [this](Cycle now) { return keep_clocking(now); },
+            [this](Cycle now, const std::string& what) {
+              if (!rtl_failure_) rtl_failure_ = {now, what};
+              platform_.stop();
+            }},
+      accelerator_(make_accelerator()),
+      platform_("platform", context_, software, camera, *accelerator_),
+      storage_("storage", setup_.memory_bytes, setup_.plain_memory) {
   platform_.dram.storage.bind(storage_.socket);
-  observers_.add(*this);
+  observers.add(*this);
 }
 
-std::unique_ptr<Accelerator> System::make_accelerator(const RtlParts& rtl) {
-  const KeepClocking keep = [this](Cycle now) {
-    return !platform_.finished() && now < last_progress_ + patience_;
-  };
-  if (rtl.whole) return make_rtl_accelerator(context_, *rtl.whole, keep);
+std::unique_ptr<Accelerator> System::make_accelerator() {
+  const RtlParts& rtl = setup_.rtl;
+  if (rtl.whole) return make_rtl_accelerator(context_, *rtl.whole, host_);
   return std::make_unique<BlockAccelerator>(
       "accelerator", context_,
       [&](const Context& context, int engine) {
         const auto library = rtl.engines.find(engine);
         return library == rtl.engines.end() ? make_model_block(context, engine)
-                                            : make_rtl_block(context, engine, library->second, keep);
+                                            : make_rtl_block(context, engine, library->second, host_);
       },
       [&](const Context& context) {
-        return rtl.bus ? make_rtl_bus(context, *rtl.bus, keep) : make_model_bus(context);
+        return rtl.bus ? make_rtl_bus(context, *rtl.bus, host_) : make_model_bus(context);
       });
+}
+
+bool System::keep_clocking(Cycle now) {
+  constexpr Cycle kAftermath = 200;
+  if (stop_ == kNever && stop_when()) stop_ = now + kAftermath;
+  if (now >= stop_ || now >= last_progress_ + setup_.patience) platform_.stop();
+  return !platform_.finished() && !platform_.stopped();
+}
+
+std::optional<System::Failure> System::failure() const {
+  if (rtl_failure_ || platform_.finished()) return rtl_failure_;
+  return Failure{last_progress_, "deadlock: " + software_.unfinished(), true};
 }
 
 }  // namespace hydrate

@@ -42,38 +42,55 @@ void PixelTransactor::drive() {
 EngineTracer::EngineTracer(const RtlModel& model, const Context& context, int engine, int place, int places)
     : observer_(context.observers),
       engine_(engine),
+      item_bytes_(engine == Design::kPreEngine           ? 3
+                  : engine >= context.design.hd_engine() ? 4
+                                                         : 1),
       retired_(model.pin("trace_retired_o").part(place, places)),
       tag_(model.pin("trace_tag_o").part(place, places)),
-      counters_(model.pin("trace_counters_o").part(place, places)) {
+      faults_(model.pin("trace_faults_o").part(place, places)),
+      counters_(model.pin("trace_counters_o").part(place, places)),
+      item_(model.pin("trace_item_o").part(place, places)) {
   if (engine == Design::kNnpeEngine) {
-    layer_ = {model.pin("trace_write_o"), model.pin("trace_offset_o"), model.pin("trace_bytes_o"),
-              model.pin("trace_data_o")};
+    layer_ = {model.pin("trace_offset_o"), model.pin("trace_bytes_o"), model.pin("trace_data_o")};
   }
   if (engine == context.design.hd_engine())
     slice_ = {model.pin("trace_slice_valid_o"), model.pin("trace_slice_o")};
 }
 
-bool EngineTracer::sample(Cycle next) {
-  if (layer_ && layer_->write) {
+void EngineTracer::sample(Cycle next) {
+  if (item_ && layer_) {
     const std::size_t offset = layer_->offset.get();
     const std::size_t bytes = std::min<std::size_t>(layer_->bytes.get(), layer_->data.bytes().size());
     if (computed_.size() < offset + bytes) computed_.resize(offset + bytes);
     std::copy_n(layer_->data.bytes().begin(), bytes, computed_.data() + offset);
+    computed_stamps_.push_back({static_cast<std::int64_t>(offset), static_cast<std::int64_t>(bytes), next});
+  } else if (item_) {
+    stored_stamps_.push_back({item_bytes_ * std::ssize(stored_stamps_), item_bytes_, next});
   }
   if (slice_ && slice_->valid) {
     const ByteView bits = slice_->bits.bytes();
+    computed_stamps_.push_back({std::ssize(computed_), std::ssize(bits), next});
     computed_.insert(computed_.end(), bits.begin(), bits.end());
   }
-  if (!retired_) return false;
+  if (!retired_) return;
 
-  Retirement retirement{engine_, static_cast<int>(tag_.get()), next, {}, computed_, stored_};
+  Retirement retirement{engine_,       static_cast<int>(tag_.get()),
+                        next,          {},
+                        computed_,     stored_,
+                        faults_.get(), computed_stamps_,
+                        stored_stamps_};
   for (std::size_t index = 0; index < kCounters.size(); ++index) {
     std::memcpy(&(retirement.counters.*kCounters[index].member), &counters_.bytes()[8 * index], 8);
   }
   observer_.on_retirement(retirement);
+  forget();
+}
+
+void EngineTracer::forget() {
   computed_.clear();
   stored_.clear();
-  return true;
+  computed_stamps_.clear();
+  stored_stamps_.clear();
 }
 
 }  // namespace hydrate

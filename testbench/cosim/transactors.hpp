@@ -54,12 +54,12 @@ class EngineTracer {
   EngineTracer(const RtlModel& model, const Context& context, int engine, int place, int places);
 
   void stored(ByteView bytes) { stored_.insert(stored_.end(), bytes.begin(), bytes.end()); }
-  // Returns whether a descriptor has retired.
-  bool sample(Cycle next);
+  void sample(Cycle next);
+  void forget();
 
  private:
   struct LayerPins {
-    Pin write, offset, bytes, data;
+    Pin offset, bytes, data;
   };
   struct SlicePins {
     Pin valid, bits;
@@ -67,10 +67,12 @@ class EngineTracer {
 
   Observer& observer_;
   int engine_;
-  Pin retired_, tag_, counters_;
+  int item_bytes_;
+  Pin retired_, tag_, faults_, counters_, item_;
   std::optional<LayerPins> layer_;
   std::optional<SlicePins> slice_;
   Bytes computed_, stored_;
+  std::vector<Stamp> computed_stamps_, stored_stamps_;
 };
 
 }  // namespace hydrate

@@ -35,7 +35,7 @@ TEST_CASE("the interconnect grants by priority and limits outstanding reads") {
   std::vector<std::pair<int, Cycle>> grants;
   const auto arbitrate = [&](Cycle now) {
     bus.arbitrate(
-        now, [](int /*master*/, Cycle accepted) { return accepted + 50; },
+        now, [](int /*master*/, Cycle accepted) { return DramAnswer{accepted + 50}; },
         [&](int master, const Grant& grant) { grants.emplace_back(master, grant.granted); });
   };
   for (Cycle now = 0; now < 200; ++now) arbitrate(now);

@@ -1,0 +1,40 @@
+#pragma once
+
+#include <string>
+
+#include "testbench/cosim/reference_frames.hpp"
+
+namespace hydrate {
+
+// Software that runs one layer of one frame alone, on inputs from the graph-level reference. A layer is any
+// line of the per-layer table. An LSTM layer and the classifier run the frame's whole window.
+class LayerReplay : public Software {
+ public:
+  // Refuses a layer that the program does not have.
+  LayerReplay(const Workload& workload, const Network& network, const std::string& layer, std::int64_t frame,
+              const FrameValues& values, Observers& observers);
+
+  void boot(Processor& cpu) override;
+  std::string unfinished() const override { return "the layer was started and has not interrupted"; }
+
+  // Memory that it needs beyond the program's.
+  static std::int64_t scratch_bytes(const Network& network);
+
+ private:
+  Task run(Processor& cpu);
+  Job cnn_job(Processor& cpu) const;
+  ByteView input(int step) const;
+
+  const Workload& workload_;
+  const Network& network_;
+  const TaskInfo& task_;
+  std::int64_t frame_;
+  const FrameValues& values_;
+  Observer& observer_;
+  Jobs jobs_;
+};
+
+// A clip of one picture.
+std::unique_ptr<FrameSource> still(Picture picture);
+
+}  // namespace hydrate

@@ -1,0 +1,39 @@
+#include "testbench/cosim/reference_frames.hpp"
+
+#include "model/base/error.hpp"
+
+namespace hydrate {
+
+FrameValues ReferenceFrames::compute(std::int64_t frame, std::int64_t camera_frame) {
+  constexpr int kFramesInFlight = 8;
+  FrameValues values;
+  for (; frames_read_ <= camera_frame; ++frames_read_) {
+    auto picture = clip_->next();
+    if (!picture) refuse("there is no frame {}: the video has {}", camera_frame, frames_read_);
+    values.picture = std::move(*picture);
+  }
+  values.tensors = reference_.tensors(values.picture);
+  features_[frame] = values.tensors.back();
+  features_.erase(frame - network_.window - kFramesInFlight);
+  for (std::int64_t earlier = frame + 1 - network_.window; earlier <= frame; ++earlier) {
+    values.features.push_back(earlier < 0 ? workload_.warm_features : features_.at(earlier));
+  }
+  values.window = reference_.window(values.features);
+  if (workload_.training_frames > 0) apply_training(frame, values);
+  return values;
+}
+
+void ReferenceFrames::apply_training(std::int64_t frame, FrameValues& values) {
+  WindowValues& window = values.window;
+  if (frame == 0) exemplar_ = Bundle(network_.classifier.dimensions);
+  if (frame < workload_.training_frames) {
+    for (const Bytes& encoded : window.encoded) exemplar_.add(encoded);
+  }
+  values.exemplar = exemplar_.result();
+  window.distances.push_back(0);
+  for (const Bytes& encoded : window.encoded)
+    window.distances.back() += hamming_distance(encoded, values.exemplar);
+  window.ranking = rank_classes(window.distances);
+}
+
+}  // namespace hydrate
