@@ -3,8 +3,8 @@
 #include <algorithm>
 
 #include "model/base/error.hpp"
+#include "model/compiler/bands.hpp"
 #include "model/compiler/builder.hpp"
-#include "model/compiler/parameter_layout.hpp"
 #include "model/compiler/placement.hpp"
 
 namespace hydrate {
@@ -23,7 +23,8 @@ class CnnCompiler {
       : builder_(builder),
         network_(builder.network),
         design_(builder.design),
-        placement_(place_tensors(network_, buffer_bytes() / design_.activation_bytes())) {
+        placement_(place_tensors(network_, design_)) {
+    builder.program.transfer_cycles = placement_.transfer_cycles;
     const auto features = static_cast<TensorId>(network_.layers.size());
     addresses_.push_back(builder.program.frames.base);
     for (TensorId id = 1; id < features; ++id) {
@@ -37,49 +38,26 @@ class CnnCompiler {
     const Layer& layer = network_.layers[index];
     const Tiles tiles = layer.kind == LayerKind::kConvolution ? add_parameters(layer) : Tiles{};
     const int height = layer.output.shape.height;
-    const int rows = band_rows(index);
-    for (int first = 0; first < height; first += rows)
-      add_band(index, tiles, first, std::min(rows, height - first));
+    const int rows = placement_.layers[index].band_rows;
+    const LayerBands bands(design_, network_, layer);
+    for (int first = 0; first < height; first += rows) {
+      const int count = std::min(rows, height - first);
+      add_band(index, tiles, first, count, bands.input_rows(first, count));
+    }
   }
 
  private:
-  std::int64_t buffer_bytes() const { return std::int64_t{design_.nnpe.buffer_kib} * 1024; }
-
   std::int64_t row_bytes(TensorId id) const {
     const Shape& shape = network_.tensor(id).shape;
     return std::int64_t{shape.width} * shape.channels * design_.activation_bytes();
   }
 
   Tiles add_parameters(const Layer& layer) {
-    const std::int64_t span = std::int64_t{layer.window.width} * network_.tensor(layer.input).shape.channels;
-    const ParameterLayout layout(design_, design_.nnpe.units, design_.nnpe.lanes, layer.output.shape.channels,
-                                 std::vector(layer.window.height, span));
-    builder_.require(layer.name, "nnpe.parameter_rows", design_.nnpe.parameter_rows, layout.rows_per_group());
+    const ParameterLayout layout = convolution_layout(design_, network_.geometry(layer));
     Tiles tiles = layout.tiles(0, design_.nnpe.parameter_rows / layout.rows_per_group());
     tiles.address = builder_.add_constant(layout.bytes(tiles),
                                           [&] { return layout.pack(tiles, layer.weights, layer.scales); });
     return tiles;
-  }
-
-  // The largest buffer that a band of this many output rows needs. A part of a tensor may start mid-beat.
-  std::int64_t bytes_needed(int index, int output_rows) const {
-    const Layer& layer = network_.layers[index];
-    const auto needed = [&](TensorId id, std::int64_t rows) {
-      const int height = network_.tensor(id).shape.height;
-      return std::min(height * row_bytes(id), rows * row_bytes(id) + design_.bus_bytes() - 1);
-    };
-    const std::int64_t input_rows =
-        std::int64_t{output_rows - 1} * layer.window.stride_y + layer.window.height;
-    return std::max(needed(layer.input, input_rows), needed(index + 1, output_rows));
-  }
-
-  int band_rows(int index) const {
-    const Layer& layer = network_.layers[index];
-    builder_.require(layer.name, "nnpe.buffer_kib", design_.nnpe.buffer_kib,
-                     ceil_div(bytes_needed(index, 1), 1024));
-    int rows = layer.output.shape.height;
-    while (bytes_needed(index, rows) > buffer_bytes()) --rows;
-    return rows;
   }
 
   Band band_of(TensorId id, int first_row, int rows) const {
@@ -95,13 +73,10 @@ class CnnCompiler {
     beats = builder_.beats(lead + band.memory_bytes);
   }
 
-  void add_band(int index, const Tiles& tiles, int first_row, int rows) {
+  void add_band(int index, const Tiles& tiles, int first_row, int rows, const InputRows& under) {
     const Layer& layer = network_.layers[index];
     const auto [in, out, window, pad_value] = network_.geometry(layer);
-    const int top = first_row * window.stride_y - window.pad_top;
-    const int first_input = std::max(top, 0);
-    const int input_rows =
-        std::min(in.height, top + (rows - 1) * window.stride_y + window.height) - first_input;
+    const auto [top, first_input, input_rows] = under;
     const Band input = band_of(layer.input, first_input, input_rows);
     const Band residual = layer.residual ? band_of(*layer.residual, first_row, rows) : Band{};
     const Band output = band_of(index + 1, first_row, rows);
@@ -116,7 +91,7 @@ class CnnCompiler {
     set_load(input, header.load0_address, header.load0_beats);
     set_load(residual, header.load1_address, header.load1_beats);
 
-    const LayerBuffers& buffers = placement_.buffers[index];
+    const LayerPlan& plan = placement_.layers[index];
     const OutputStage stage = network_.output_stage(layer);
     const std::int64_t channels = in.channels;
     const std::int64_t row_length = in.width * channels;
@@ -125,9 +100,9 @@ class CnnCompiler {
     const NnpeTask body{.pool = layer.kind != LayerKind::kConvolution,
                         .maximum = layer.kind == LayerKind::kMaxPool,
                         .add_residual = layer.residual.has_value(),
-                        .input_buffer = buffers.input,
-                        .residual_buffer = buffers.residual,
-                        .output_buffer = buffers.output,
+                        .input_buffer = plan.input_buffer,
+                        .residual_buffer = plan.residual_buffer,
+                        .output_buffer = plan.output_buffer,
                         .input_address = input.buffer_address + (top - first_input) * row_length,
                         .residual_address = residual.buffer_address,
                         .output_address = output.buffer_address,
@@ -169,6 +144,22 @@ class CnnCompiler {
 }  // namespace
 
 void compile_cnn(Builder& builder) {
+  const Network& network = builder.network;
+  const Design& design = builder.design;
+  // The layer that needs most is the one to name, so that one change of the key is enough.
+  const auto require = [&](const char* key, std::int64_t has, auto needs) {
+    const Layer& layer = *std::ranges::max_element(builder.network.layers, {}, needs);
+    builder.require(layer.name, key, has, needs(layer));
+  };
+  require("nnpe.buffer_kib", design.nnpe.buffer_kib, [&](const Layer& layer) {
+    return ceil_div(LayerBands(design, network, layer).buffer_bytes(1), 1024);
+  });
+  require("nnpe.parameter_rows", design.nnpe.parameter_rows, [&](const Layer& layer) {
+    return layer.kind == LayerKind::kConvolution
+               ? convolution_layout(design, network.geometry(layer)).rows_per_group()
+               : 0;
+  });
+
   CnnCompiler compiler(builder);
   for (int index = 0; index < std::ssize(builder.network.layers); ++index) compiler.add_layer(index);
 }

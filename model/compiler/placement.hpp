@@ -1,27 +1,30 @@
 #pragma once
 
-#include <cstdint>
 #include <vector>
 
+#include "model/design/design.hpp"
 #include "model/network/network.hpp"
 
 namespace hydrate {
 
 constexpr int kActivationBuffers = 3;
 
-struct LayerBuffers {
-  int input = 0;
-  int residual = 0;
-  int output = 0;
+struct LayerPlan {
+  int band_rows = 0;
+  int input_buffer = 0;
+  int residual_buffer = 0;
+  int output_buffer = 0;
 };
 
 struct Placement {
-  std::vector<bool> on_chip;          // per tensor; the others pass through DRAM
-  std::vector<LayerBuffers> buffers;  // per layer
+  std::vector<bool> on_chip;  // per tensor; the others pass through DRAM
+  std::vector<LayerPlan> layers;
+  Cycle transfer_cycles = 0;
 };
 
-// Keeps a tensor on chip if it fits a buffer and no layer in its lifetime needs that buffer.
-// The frame and the features are always in DRAM.
-Placement place_tensors(const Network& network, std::int64_t buffer_elements);
+// Of all choices of tensors to keep on chip and of bands, the one with the fewest transfer cycles
+// (bands.hpp). A larger buffer only adds choices. The frame and the features are always in DRAM. Every layer
+// must have a band that fits.
+Placement place_tensors(const Network& network, const Design& design);
 
 }  // namespace hydrate

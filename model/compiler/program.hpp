@@ -45,6 +45,7 @@ struct Program {
   std::vector<TaskInfo> tasks;
   std::vector<Segment> image;  // empty where values are not computed
   Address memory_bytes = 0;
+  Cycle transfer_cycles = 0;  // the compiler's own estimate for the CNN, which it minimises
 
   int window = 0;
   int classes = 0;

@@ -58,22 +58,23 @@ TEST_CASE("a matrix comes back from its tiles") {
 
 TEST_CASE("all of ResNet-50's activations stay in three buffers of 784 KiB") {
   const Network network = outline("paper");
-  CHECK(std::ranges::count(place_tensors(network, 784 * 1024).on_chip, false) == 2);  // frame and features
-  CHECK(std::ranges::count(place_tensors(network, 783 * 1024).on_chip, false) == 2 + 5);
+  CHECK(std::ranges::count(place_tensors(network, open_design("zu19eg")).on_chip, false) ==
+        2);  // frame and features
+  CHECK(std::ranges::count(place_tensors(network, open_design("zu19eg", {"nnpe.buffer_kib=783"})).on_chip,
+                           false) == 2 + 5);
 }
 
-TEST_CASE("a tensor that is needed much later gives up its buffer") {
+TEST_CASE("of two tensors that want one buffer the smaller goes to DRAM") {
+  const bool first_is_larger = GENERATE(false, true);
   Network network = outline("small");
-  network.layers.resize(6);
-  for (int index = 0; Layer & layer : network.layers) {
-    layer.input = index++;
-    layer.residual.reset();
-    layer.output.shape = {4, 4, 4};
-  }
-  network.layers[3].residual = 2;
-  network.layers[5].residual = 1;
-  CHECK(place_tensors(network, 1024).on_chip ==
-        std::vector<bool>{false, false, true, true, true, true, false});
+  network.layers.clear();
+  // Tensors 1 and 2 both outlive layer 2, which has one buffer to spare.
+  for (const TensorId input : {0, 0, 0, 1, 2})
+    network.layers.push_back({.input = input, .output = {{4, 4, 8}}});
+  network.layers[first_is_larger ? 0 : 1].output.shape.channels = 64;
+  const std::vector<bool> on_chip = place_tensors(network, open_design("small")).on_chip;
+  CHECK(on_chip[1] == first_is_larger);
+  CHECK(on_chip[2] == !first_is_larger);
 }
 
 TEST_CASE("a design that is too small names the key to raise and by how much") {
