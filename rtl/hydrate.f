@@ -1,7 +1,16 @@
 +incdir+common
 +incdir+bus
++incdir+checks
 common/interface_pkg.sv
 common/arithmetic_pkg.sv
+checks/handshake_check.sv
+checks/axi_address_check.sv
+checks/axi_read_check.sv
+checks/axi_write_check.sv
+checks/apb_check.sv
+checks/fifo_check.sv
+checks/slot_check.sv
+checks/buffer_check.sv
 common/delay_line.sv
 common/fifo.sv
 common/stream_ram.sv

@@ -96,4 +96,17 @@ module axi_interconnect #(
     end
     if (!rst_ni) {writing_q, m_axi_awvalid, m_axi_awid} <= 0;
   end
+
+`ifndef SYNTHESIS
+  axi_address_check #(.BUS_BYTES(BUS_BYTES)) ar_check (
+      .*,
+      .valid_i  (m_axi_arvalid),
+      .ready_i  (m_axi_arready),
+      .id_i     (m_axi_arid),
+      .address_i(m_axi_araddr),
+      .len_i    (m_axi_arlen)
+  );
+  axi_read_check read_check (.*);
+  axi_write_check #(.BUS_BYTES(BUS_BYTES)) write_check (.*);
+`endif
 endmodule

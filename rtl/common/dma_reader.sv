@@ -25,4 +25,15 @@ module dma_reader #(
       .address_o(m_axi_araddr),
       .len_o    (m_axi_arlen)
   );
+
+`ifndef SYNTHESIS
+  axi_address_check #(.BUS_BYTES(BUS_BYTES)) ar_check (
+      .*,
+      .valid_i  (m_axi_arvalid),
+      .ready_i  (m_axi_arready),
+      .id_i     (3'd0),
+      .address_i(m_axi_araddr),
+      .len_i    (m_axi_arlen)
+  );
+`endif
 endmodule

@@ -90,4 +90,8 @@ module dma_writer #(
       .any_o (word_waiting),
       .data_o(m_axi_wdata)
   );
+
+`ifndef SYNTHESIS
+  axi_write_check #(.BUS_BYTES(BUS_BYTES)) write_check (.*, .m_axi_awid(3'd0), .m_axi_bid(3'd0));
+`endif
 endmodule

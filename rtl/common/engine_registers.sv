@@ -84,4 +84,8 @@ module engine_registers (
       endcase
     end
   end
+
+`ifndef SYNTHESIS
+  apb_check check (.*);
+`endif
 endmodule

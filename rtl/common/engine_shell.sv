@@ -191,4 +191,8 @@ module engine_shell #(
       .events_i      (events),
       .counters_o    (trace_counters_o)
   );
+
+`ifndef SYNTHESIS
+  axi_read_check read_check (.*);
+`endif
 endmodule

@@ -27,4 +27,8 @@ module fifo #(
     if (pop_i) read_q <= read_q + 1;
     if (!rst_ni) {write_q, read_q} <= 0;
   end
+
+`ifndef SYNTHESIS
+  fifo_check #(.DEPTH(DEPTH)) check (.*);
+`endif
 endmodule

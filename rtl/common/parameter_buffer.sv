@@ -142,4 +142,8 @@ module parameter_buffer #(
       .row_i     (scale_row_i),
       .data_o    (scale_row)
   );
+
+`ifndef SYNTHESIS
+  slot_check #(.SLOTS(SLOTS)) check (.*, .streams_i(tiles.count != 0));
+`endif
 endmodule

@@ -179,8 +179,11 @@ module nnpe #(
   // Loads and the store use the buffers while the datapath does not.
   logic [26:0] input_fill_q, residual_fill_q, store_q;
   logic [2:0] fetching_q;
-  logic loading, read_residual;
+  logic [1:0] word_buffer;
+  logic loading, read_vector, read_residual;
   assign loading       = load_beat[0] || load_beat[1];
+  assign read_vector   = read && read_row_inside;
+  assign word_buffer   = fetch ? layer.output_buffer : layer.residual_buffer;
   assign read_residual = at_residual[VALID] && layer.add_residual;
   assign fetched       = fetching_q[2];
   assign fetched_word  = word[8*BUS_BYTES-1:0];
@@ -198,12 +201,12 @@ module nnpe #(
 
   activation_buffers #(.BUFFER_BYTES(1024 * BUFFER_KIB), .WORD_BYTES(WORD_BYTES), .VECTOR_BYTES(VECTOR_BYTES)) buffers (
       .*,
-      .vector_read_i   (read && read_row_inside),
+      .vector_read_i   (read_vector),
       .vector_buffer_i (layer.input_buffer),
       .vector_address_i(read_address),
       .vector_o        (unpadded),
       .word_read_i     (fetch || read_residual),
-      .word_buffer_i   (fetch ? layer.output_buffer : layer.residual_buffer),
+      .word_buffer_i   (word_buffer),
       .word_address_i  (fetch ? store_q : 27'(layer.residual_address) + 27'(at_residual[24:0])),
       .word_o          (word),
       .write_i         (loading || produced),
@@ -271,4 +274,8 @@ module nnpe #(
       .captured_frame_i  (32'd0),
       .dropped_frames_i  (32'd0)
   );
+
+`ifndef SYNTHESIS
+  buffer_check check (.*, .vector_buffer_i(layer.input_buffer));
+`endif
 endmodule
