@@ -8,16 +8,19 @@
 #include <algorithm>
 #include <cctype>
 #include <cerrno>
+#include <csignal>
 #include <cstring>
 
 #include "model/base/error.hpp"
 #include "model/base/files.hpp"
 
 namespace hydrate {
+namespace {
 
-ProcessResult run_process(const std::vector<std::string>& arguments, const std::filesystem::path& folder) {
-  const ScratchFolder scratch;
-  const auto log = std::filesystem::absolute(scratch / "output");
+// Gives the status. The two files may be the same.
+int run_into(const std::vector<std::string>& arguments, const std::filesystem::path& folder,
+             const std::filesystem::path& output, const std::filesystem::path& errors) {
+  constexpr int kAppend = O_WRONLY | O_CREAT | O_APPEND;
   std::vector<char*> words;
   words.reserve(arguments.size() + 1);
   for (const std::string& argument : arguments) words.push_back(const_cast<char*>(argument.c_str()));
@@ -26,8 +29,8 @@ ProcessResult run_process(const std::vector<std::string>& arguments, const std::
   posix_spawn_file_actions_t actions;
   posix_spawn_file_actions_init(&actions);
   posix_spawn_file_actions_addopen(&actions, STDIN_FILENO, "/dev/null", O_RDONLY, 0);
-  posix_spawn_file_actions_addopen(&actions, STDOUT_FILENO, log.c_str(), O_WRONLY | O_CREAT, 0600);
-  posix_spawn_file_actions_adddup2(&actions, STDOUT_FILENO, STDERR_FILENO);
+  posix_spawn_file_actions_addopen(&actions, STDOUT_FILENO, output.c_str(), kAppend, 0600);
+  posix_spawn_file_actions_addopen(&actions, STDERR_FILENO, errors.c_str(), kAppend, 0600);
   posix_spawn_file_actions_addchdir_np(&actions, folder.c_str());
   pid_t child = 0;
   const int error = posix_spawnp(&child, words[0], &actions, nullptr, words.data(), environ);
@@ -37,7 +40,27 @@ ProcessResult run_process(const std::vector<std::string>& arguments, const std::
   int status = 0;
   while (waitpid(child, &status, 0) < 0 && errno == EINTR) {
   }
-  return {WIFEXITED(status) ? WEXITSTATUS(status) : 128 + WTERMSIG(status), read_file(log)};
+  return WIFEXITED(status) ? WEXITSTATUS(status) : 128 + WTERMSIG(status);
+}
+
+}  // namespace
+
+ProcessResult run_process(const std::vector<std::string>& arguments, const std::filesystem::path& folder) {
+  const ScratchFolder scratch;
+  const auto log = scratch / "output";
+  return {run_into(arguments, folder, log, log), read_file(log)};
+}
+
+// timeout(1) keeps the limit, so it holds even if this process is interrupted first.
+LimitedResult run_limited(const std::vector<std::string>& arguments, const std::filesystem::path& folder,
+                          std::chrono::seconds limit) {
+  std::vector<std::string> command{"timeout", "--signal=KILL", std::to_string(limit.count())};
+  command.insert(command.end(), arguments.begin(), arguments.end());
+  const ScratchFolder scratch;
+  const auto deadline = std::chrono::steady_clock::now() + limit;
+  const int status = run_into(command, folder, scratch / "output", scratch / "errors");
+  return {status, status == 128 + SIGKILL && std::chrono::steady_clock::now() >= deadline,
+          read_file(scratch / "output"), read_file(scratch / "errors")};
 }
 
 std::string run_tool(const std::vector<std::string>& arguments, const std::filesystem::path& folder) {

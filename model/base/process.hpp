@@ -1,5 +1,6 @@
 #pragma once
 
+#include <chrono>
 #include <filesystem>
 #include <string>
 #include <vector>
@@ -17,6 +18,17 @@ ProcessResult run_process(const std::vector<std::string>& arguments, const std::
 
 // The same for a tool that must succeed: ToolError quotes the start of its complaint.
 std::string run_tool(const std::vector<std::string>& arguments, const std::filesystem::path& folder);
+
+struct LimitedResult {
+  int status = 0;  // as above
+  bool timed_out = false;
+  std::string output;
+  std::string errors;
+};
+
+// Runs a program, and ends it and all that it has started once the time is up.
+LimitedResult run_limited(const std::vector<std::string>& arguments, const std::filesystem::path& folder,
+                          std::chrono::seconds limit);
 
 // The program that is running.
 std::filesystem::path own_program();

@@ -1,0 +1,148 @@
+#include "testbench/random/random_design.hpp"
+
+#include <fmt/format.h>
+
+#include "model/design/design_keys.hpp"
+#include "testbench/random/dice.hpp"
+
+namespace hydrate {
+namespace {
+
+constexpr int kMostLanes = 1024;  // in one engine; the time to compile grows with them
+
+// Deals each key's values from a shuffled deck, so that a few designs in a row use them all.
+class Dealer {
+ public:
+  explicit Dealer(std::uint32_t hardware) : hardware_(hardware) {}
+
+  int deal(std::vector<int> deck) {
+    Dice dice(hardware_ / deck.size(), Topic{decks_++});
+    for (int left = static_cast<int>(deck.size()); left > 1; --left)
+      std::swap(deck[left - 1], deck[dice.below(left)]);
+    return deck[hardware_ % deck.size()];
+  }
+
+ private:
+  std::uint32_t hardware_;
+  std::uint32_t decks_ = static_cast<std::uint32_t>(Topic::kFirstDeck);
+};
+
+// Most memories are small enough for a quick network to fill them.
+int capacity(Dice& dice, int least, int usual, int most) {
+  if (dice.one_in(8)) return dice.size(usual, most);
+  return dice.one_in(4) ? dice.size(least, usual) : dice.between(std::max(least, usual / 8), usual);
+}
+
+void draw_nnpe(Design::Nnpe& nnpe, Dealer& dealer, Dice& dice) {
+  nnpe.lanes = dealer.deal({8, 8, 8, 8, 8, 16, 16, 16, 16, 32, 32, 64, 128, 256, 512, 1024});
+  nnpe.units = dice.size(1, std::min(64, kMostLanes / nnpe.lanes));
+  nnpe.pool_lanes = dealer.deal({1, 2, 4, 8, 16, 32, 64, 128, 256});
+  nnpe.buffer_kib = dice.one_in(3) ? 1 : capacity(dice, 1, 6, 16384);
+  nnpe.parameter_rows = capacity(dice, 1, 48, 4096);
+}
+
+// A gate's weights take a row for the input and one for the hidden state, so no network fits fewer.
+void draw_lstm(Design::Lstm& lstm, Dealer& dealer, Dice& dice) {
+  constexpr int kLeastRows = 2;
+  constexpr int kMostResidentWeights = 1 << 23;
+  const int widest = dealer.deal({8, 8, 16, 16, 16, 16, 32, 32, 32, 64, 64, 64, 128, 256, 512, 1024});
+  lstm.lanes.resize(dealer.deal({1, 1, 2, 2, 3, 4}));
+  for (int& lanes : lstm.lanes) lanes = dice.power_of_two(8, std::min(widest, 64));
+  lstm.lanes[dice.below(static_cast<int>(lstm.lanes.size()))] = widest;
+  lstm.max_inputs = capacity(dice, 1, 300, 16384);
+  lstm.max_hidden = capacity(dice, 1, 48, 16384);
+  lstm.parameter_slots = dealer.deal({2, 3, 4, 5, 6, 7, 8});
+  lstm.parameter_rows = capacity(dice, kLeastRows, 40, 4096);
+  if (dealer.deal({0, 0, 1}) == 0) return;
+  for (const int lanes : lstm.lanes)
+    lstm.resident_rows.push_back(capacity(dice, 4 * kLeastRows, 1000, kMostResidentWeights / lanes));
+}
+
+void draw_hd(Design::Hd& hd, Dealer& dealer, Dice& dice) {
+  hd.encoder_bits = dealer.deal({8, 8, 8, 16, 16, 16, 32, 32, 32, 64, 64, 128, 128, 256, 512, 1024});
+  hd.decoder_bits = dealer.deal({8, 8, 8, 16, 16, 16, 32, 32, 32, 64, 64, 128, 128, 256, 512, 1024});
+  const int step = std::max(hd.encoder_bits, hd.decoder_bits);
+  hd.dimensions = static_cast<int>(round_up(capacity(dice, 64, std::max(512, 3 * step), 32768), step));
+  hd.max_features = capacity(dice, 1, 48, 4096);
+  hd.max_classes = capacity(dice, 1, 40, 4096);
+}
+
+void draw_hardware(Design& design, std::uint32_t hardware) {
+  Dealer dealer(hardware);
+  Dice dice(hardware, Topic::kHardware);
+  design.lane = {LaneType::kShift, 1, dealer.deal({2, 4, 8})};
+  design.bus.width_bits = dealer.deal({64, 128, 256, 512, 1024});
+  design.bus.burst_bytes = std::min(4096, design.bus_bytes() * dealer.deal({1, 2, 4, 8, 16, 32, 64, 256}));
+  design.bus.outstanding_reads = dealer.deal({1, 2, 3, 4, 5, 8, 11, 16});
+  design.pre.buffer_pixels = capacity(dice, 1, 1200, 1 << 22);
+  draw_nnpe(design.nnpe, dealer, dice);
+  draw_lstm(design.lstm, dealer, dice);
+  draw_hd(design.hd, dealer, dice);
+}
+
+// Times are drawn in cycles, which are what a case costs.
+void draw_timing(Design& design, Dice& dice) {
+  constexpr double kLeastBytesPerCycle = 2;
+  design.clock_mhz = dice.size(1, 5000);
+  const auto nanoseconds = [&](int most_cycles) {
+    return std::min(dice.size(0, 10 * most_cycles) * 100 / design.clock_mhz, 1e5);
+  };
+  Design::Dram& dram = design.dram;
+  const auto bytes_per_cycle = [&] {
+    return dram.transfer_rate_mts * dram.width_bits / 8 * dram.efficiency / design.clock_mhz;
+  };
+  do {
+    dram.transfer_rate_mts = dice.size(10, 100000);
+    dram.width_bits = dice.power_of_two(8, 1024);
+    dram.efficiency = dice.size(1, 100) / 100.0;
+  } while (bytes_per_cycle() < kLeastBytesPerCycle || bytes_per_cycle() > 4 * design.bus_bytes());
+  dram.banks = dice.power_of_two(1, 256);
+  dram.row_bytes = dice.power_of_two(256, 65536);
+  // Short bursts pay each delay many times.
+  const int delay = std::min(dice.one_in(8) ? 2 * design.bus.burst_bytes : design.bus.burst_bytes / 2, 100);
+  dram.latency_ns = nanoseconds(delay);
+  dram.row_miss_ns = nanoseconds(delay);
+  dram.turnaround_ns = nanoseconds(delay);
+  dram.refresh_interval_ns = std::max(100.0, dice.size(50, 1'000'000) * 1000 / design.clock_mhz);
+  dram.refresh_ns = std::min(nanoseconds(200), dram.refresh_interval_ns / 2);
+  design.cpu = {nanoseconds(400), nanoseconds(40), nanoseconds(80)};
+}
+
+struct TomlValue {
+  std::string operator()(const int* number) const { return std::to_string(*number); }
+  std::string operator()(const double* number) const { return fmt::format("{}", *number); }
+  std::string operator()(const std::vector<int>* list) const {
+    return fmt::format("[{}]", fmt::join(*list, ", "));
+  }
+  std::string operator()(const std::string* text) const { return fmt::format("\"{}\"", *text); }
+  std::string operator()(const Choice& /*lane_type*/) const { return "\"shift\""; }
+};
+
+}  // namespace
+
+Design random_design(std::uint32_t seed) {
+  Design design{.name = fmt::format("random-{}", seed), .technology = kDefaultDesign};
+  draw_hardware(design, seed / kSeedsPerHardware);
+  Dice dice(seed, Topic::kTiming);
+  draw_timing(design, dice);
+  return design;
+}
+
+std::set<std::string> random_mix(std::uint32_t seed) {
+  constexpr std::uint32_t kHardwarePerMixed = 8;  // each block is one more module to compile
+  const std::vector<std::string> blocks{"pre", "nnpe", "lstm", "hd", "post", "bus"};
+  Dice dice(seed, Topic::kMix);
+  if (seed / kSeedsPerHardware % kHardwarePerMixed != kHardwarePerMixed - 1 || dice.one_in(4)) return {"all"};
+  std::set<std::string> mix{dice.pick(blocks)};
+  while (!dice.one_in(3)) mix.insert(dice.pick(blocks));
+  return mix;
+}
+
+std::string design_toml(Design design) {
+  std::string text = "version = 1\n";
+  for (const Key& key : design_keys(design))
+    text += fmt::format("{} = {}\n", key.name, std::visit(TomlValue{}, key.target));
+  return text;
+}
+
+}  // namespace hydrate

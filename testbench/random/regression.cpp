@@ -1,0 +1,127 @@
+#include "testbench/random/regression.hpp"
+
+#include <algorithm>
+#include <atomic>
+#include <future>
+#include <mutex>
+
+#include "testbench/cosim/rtl_build.hpp"
+#include "testbench/cosim/system.hpp"
+#include "testbench/random/case_runner.hpp"
+#include "testbench/random/random_design.hpp"
+
+namespace hydrate {
+namespace {
+
+// Starts no further task once one has thrown.
+void for_each_job(int jobs, std::int64_t tasks, const std::function<void(std::int64_t)>& task) {
+  std::atomic<std::int64_t> next = 0;
+  const auto work = [&] {
+    try {
+      for (std::int64_t index = next++; index < tasks; index = next++) task(index);
+    } catch (...) {
+      next = tasks;
+      throw;
+    }
+  };
+  std::vector<std::future<void>> workers(std::min<std::int64_t>(jobs, tasks));
+  for (auto& worker : workers) worker = std::async(std::launch::async, work);
+  for (auto& worker : workers) worker.get();
+}
+
+class Regression {
+ public:
+  Regression(const RegressionPlan& plan, const Progress& progress) : plan_(plan), progress_(progress) {}
+
+  RegressionResult run() {
+    constexpr std::int64_t kBatch = 64 * kSeedsPerHardware;
+    // Alone, the first finds RTL that does not compile, and builds Verilator's run-time library for the rest.
+    build_parts(random_design(seed(0)), blocks_of(plan_, seed(0)), plan_.rtl, progress_);
+    result_.cases.resize(plan_.cases);
+    for (std::int64_t first = 0; first < plan_.cases; first += kBatch) {
+      const std::int64_t count = std::min(kBatch, plan_.cases - first);
+      compile(modules_of(first, count));
+      for_each_job(plan_.jobs, count, [&](std::int64_t index) { add(run_case(plan_, seed(first + index))); });
+    }
+    result_.designs = seed(plan_.cases - 1) / kSeedsPerHardware - seed(0) / kSeedsPerHardware + 1;
+    return std::move(result_);
+  }
+
+ private:
+  std::uint32_t seed(std::int64_t index) const {
+    return static_cast<std::uint32_t>(plan_.first_seed + index);
+  }
+
+  std::vector<RtlModule> modules_of(std::int64_t first, std::int64_t count) const {
+    std::vector<RtlModule> modules;
+    const auto need = [&](const RtlModule& module) {
+      const auto same = [&](const RtlModule& other) {
+        return other.top == module.top && other.parameters == module.parameters;
+      };
+      if (std::ranges::none_of(modules, same)) modules.push_back(module);
+    };
+    for (std::int64_t index = first; index < first + count; ++index) {
+      const Design design = random_design(seed(index));
+      const std::set<std::string> blocks = blocks_of(plan_, seed(index));
+      if (blocks.contains("all")) {
+        need(whole_accelerator(design));
+        continue;
+      }
+      if (blocks.contains("bus")) need(interconnect(design));
+      for (int engine = 0; engine < design.engines(); ++engine) {
+        if (blocks.contains(design.block_name(engine))) need(one_engine(design, engine));
+      }
+    }
+    return modules;
+  }
+
+  // Before the cases, so that they find their RTL in the cache and no two compile the same.
+  void compile(const std::vector<RtlModule>& modules) {
+    std::int64_t done = 0;
+    for_each_job(plan_.jobs, std::ssize(modules), [&](std::int64_t index) {
+      build_rtl(modules[index], plan_.rtl, no_progress);
+      const std::scoped_lock lock(mutex_);
+      progress_("compiling RTL modules", ++done, std::ssize(modules));
+    });
+  }
+
+  void add(const CaseOutcome& outcome) {
+    const std::scoped_lock lock(mutex_);
+    result_.cases[outcome.result.seed - plan_.first_seed] = outcome.result;
+    if (outcome.result.failure.empty()) {
+      result_.compared += outcome.report.compared;
+      result_.cycles += outcome.report.cycles;
+      result_.corners.resize(outcome.corners.size());
+      for (std::size_t index = 0; const auto& [name, reached] : outcome.corners) {
+        result_.corners[index].first = name;
+        result_.corners[index++].second += reached ? 1 : 0;
+      }
+    } else {
+      ++failed_;
+    }
+    progress_(failed_ == 0 ? "running cases" : "running cases, " + std::to_string(failed_) + " failed",
+              ++done_, plan_.cases);
+  }
+
+  const RegressionPlan& plan_;
+  const Progress& progress_;
+  std::mutex mutex_;
+  RegressionResult result_;
+  std::int64_t done_ = 0;
+  std::int64_t failed_ = 0;
+};
+
+}  // namespace
+
+std::vector<CaseResult> RegressionResult::failures() const {
+  std::vector<CaseResult> failed;
+  std::ranges::copy_if(cases, std::back_inserter(failed),
+                       [](const CaseResult& result) { return !result.failure.empty(); });
+  return failed;
+}
+
+RegressionResult run_regression(const RegressionPlan& plan, const Progress& progress) {
+  return Regression(plan, progress).run();
+}
+
+}  // namespace hydrate
