@@ -1,12 +1,11 @@
 #include "model/base/files.hpp"
 
-#include <unistd.h>
-
 #include <cerrno>
 #include <cstdlib>
 #include <cstring>
 #include <fstream>
 
+#include "model/base/draft_file.hpp"
 #include "model/base/error.hpp"
 
 namespace hydrate {
@@ -38,25 +37,9 @@ std::string read_file(const fs::path& path) {
 }
 
 void write_file(const fs::path& path, std::string_view contents) {
-  std::error_code error;
-  // Renaming over a device or a pipe would replace it.
-  if (fs::exists(path, error) && !fs::is_regular_file(path, error)) {
-    refuse("{}: cannot be written: it is not a plain file", path.string());
-  }
-  const fs::path draft = fmt::format("{}.{}.part", path.string(), getpid());
-  std::ofstream out(draft, std::ios::binary);
-  out.write(contents.data(), static_cast<std::streamsize>(contents.size()));
-  out.close();
-  if (out) {
-    fs::rename(draft, path, error);
-  } else {
-    error.assign(errno, std::generic_category());
-  }
-  if (error) {
-    const auto cause = error.message();
-    fs::remove(draft, error);
-    refuse("{}: cannot be written: {}", path.string(), cause);
-  }
+  DraftFile file(path);
+  file.write(contents);
+  file.publish();
 }
 
 ScratchFolder::ScratchFolder(const fs::path& parent) {

@@ -113,8 +113,8 @@ Suspend Processor::write_descriptor(Address address, ByteView bytes) {
 
 Suspend Processor::access(RegisterAccess& access) {
   port_.access(access);
-  // What an access gives is undefined if a reset cut it short.
-  if (boot_ == kNever) observer_.on_register(access);
+  // What a read gives is undefined if a reset cut it short, but a write may still land.
+  if (access.write || boot_ == kNever) observer_.on_register(access);
   return spend(register_cycles_);
 }
 

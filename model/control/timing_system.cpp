@@ -17,6 +17,7 @@ class TimingSystem : ControlPort {
   TimingSystem(const Workload& workload, Camera& camera, Observers& observers)
       : design_(workload.design),
         camera_(camera),
+        observer_(observers),
         flow_(workload, camera, observers),
         cpu_(design_, flow_, *this, observers),
         bus_(design_, observers),
@@ -44,7 +45,9 @@ class TimingSystem : ControlPort {
         sleeper.wake = kNever;
         sleeper.engine->wake();
       } else if (now == frame) {
-        pre.begin_frame(camera_.send(), now);
+        const ByteView rgb = camera_.send();
+        observer_.on_frame(rgb, now);
+        pre.begin_frame(rgb, now);
         if (camera_.ended()) cpu_.raise(Processor::kCameraLine, now);
       } else {
         cpu_.step(now);
@@ -101,6 +104,7 @@ class TimingSystem : ControlPort {
 
   const Design& design_;
   Camera& camera_;
+  Observer& observer_;
   ServiceFlow flow_;
   Processor cpu_;
   Interconnect bus_;

@@ -75,6 +75,12 @@ std::string Design::engine_name(int engine) const {
   return block == "lstm" ? block + std::to_string(engine - lstm_engine(0)) : block;
 }
 
+Design assemble_design(const std::vector<Setting>& settings) {
+  Design design;
+  Consistency(apply_settings(design_keys(design), settings)).check(design);
+  return design;
+}
+
 Design open_design(const std::string& name_or_file, const std::vector<std::string>& settings) {
   auto all = read_settings("designs", name_or_file, kDefaultDesign);
   for (const std::string& assignment : settings) all.push_back(parse_setting(assignment));

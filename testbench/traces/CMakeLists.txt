@@ -1,0 +1,1 @@
+hydrate_library(traces hydrate_cosim hydrate_power nlohmann_json::nlohmann_json)
