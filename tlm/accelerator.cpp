@@ -12,7 +12,11 @@ BlockAccelerator::BlockAccelerator(const sc_core::sc_module_name& name, const Co
   for (int engine = 0; engine < context.design.engines(); ++engine) {
     Block& block = *blocks_.emplace_back(make_block(context, engine));
     decoder_out_.bind(block.control);
-    block.bus.socket.bind(bus_->masters);
+    const std::string hop = context.design.engine_name(engine) + "_to_bus";
+    ProtocolMonitor& monitor = *monitors_.emplace_back(std::make_unique<ProtocolMonitor>(hop.c_str()));
+    block.bus.socket.bind(monitor.from_initiator);
+    monitor.to_target.bind(bus_->masters);
+    monitor.reset.bind(reset);
     block.reset.bind(reset);
     block.interrupt.bind(interrupts[engine]);
   }

@@ -8,6 +8,7 @@
 
 #include "tlm/block.hpp"
 #include "tlm/bus.hpp"
+#include "tlm/protocol_monitor.hpp"
 
 namespace hydrate {
 
@@ -25,7 +26,7 @@ class Accelerator : public sc_core::sc_module {
   sc_core::sc_vector<sc_core::sc_out<bool>> interrupts;
 };
 
-// Joins a block per engine by the data bus, and decodes the control bus.
+// Joins a block per engine by the data bus, each through a monitor, and decodes the control bus.
 class BlockAccelerator : public Accelerator {
  public:
   using MakeBlock = std::function<std::unique_ptr<Block>(const Context&, int)>;
@@ -41,6 +42,7 @@ class BlockAccelerator : public Accelerator {
   tlm_utils::multi_passthrough_initiator_socket<BlockAccelerator> decoder_out_{"decoder_out"};
   std::unique_ptr<Bus> bus_;
   std::vector<std::unique_ptr<Block>> blocks_;
+  std::vector<std::unique_ptr<ProtocolMonitor>> monitors_;
 };
 
 }  // namespace hydrate

@@ -67,7 +67,9 @@ class ModelBlock : public Block, EngineHost {
 }  // namespace
 
 Block::Block(const sc_core::sc_module_name& name, const Context& context)
-    : sc_module(name), bus(context.clock, [this](const Grant& grant) { granted(grant); }), context_(context) {
+    : sc_module(name),
+      bus("bus", context.clock, [this](const Grant& grant) { granted(grant); }),
+      context_(context) {
   control.register_b_transport(this, &Block::on_control);
   video.register_b_transport(this, &Block::on_video);
 }
