@@ -8,8 +8,6 @@
 namespace hydrate {
 namespace {
 
-constexpr int kMostLanes = 1024;  // in one engine; the time to compile grows with them
-
 // Deals each key's values from a shuffled deck, so that a few designs in a row use them all.
 class Dealer {
  public:
@@ -20,6 +18,14 @@ class Dealer {
     for (int left = static_cast<int>(deck.size()); left > 1; --left)
       std::swap(deck[left - 1], deck[dice.below(left)]);
     return deck[hardware_ % deck.size()];
+  }
+
+  // The time to compile grows with the width, so each of the widest comes once in 32 designs.
+  int deal_width() {
+    std::vector<int> deck{128, 128, 256, 512, 1024};
+    for (const auto& [width, cards] : {std::pair{8, 10}, {16, 9}, {32, 5}, {64, 3}})
+      deck.insert(deck.end(), cards, width);
+    return deal(deck);
   }
 
  private:
@@ -34,8 +40,11 @@ int capacity(Dice& dice, int least, int usual, int most) {
 }
 
 void draw_nnpe(Design::Nnpe& nnpe, Dealer& dealer, Dice& dice) {
-  nnpe.lanes = dealer.deal({8, 8, 8, 8, 8, 16, 16, 16, 16, 32, 32, 64, 128, 256, 512, 1024});
-  nnpe.units = dice.size(1, std::min(64, kMostLanes / nnpe.lanes));
+  constexpr int kMostLanes = 1024;
+  nnpe.lanes = dealer.deal_width();
+  const int most_units = dealer.deal({1, 2, 3, 3, 4, 4, 5, 6, 7, 8, 8, 12, 16, 24, 40, 64});
+  nnpe.units = std::min(dice.one_in(3) ? dice.between(most_units / 2 + 1, most_units) : most_units,
+                        kMostLanes / nnpe.lanes);
   nnpe.pool_lanes = dealer.deal({1, 2, 4, 8, 16, 32, 64, 128, 256});
   nnpe.buffer_kib = dice.one_in(3) ? 1 : capacity(dice, 1, 6, 16384);
   nnpe.parameter_rows = capacity(dice, 1, 48, 4096);
@@ -45,9 +54,9 @@ void draw_nnpe(Design::Nnpe& nnpe, Dealer& dealer, Dice& dice) {
 void draw_lstm(Design::Lstm& lstm, Dealer& dealer, Dice& dice) {
   constexpr int kLeastRows = 2;
   constexpr int kMostResidentWeights = 1 << 23;
-  const int widest = dealer.deal({8, 8, 16, 16, 16, 16, 32, 32, 32, 64, 64, 64, 128, 256, 512, 1024});
+  const int widest = dealer.deal_width();
   lstm.lanes.resize(dealer.deal({1, 1, 2, 2, 3, 4}));
-  for (int& lanes : lstm.lanes) lanes = dice.power_of_two(8, std::min(widest, 64));
+  for (int& lanes : lstm.lanes) lanes = dice.power_of_two(8, std::min(widest, 32));
   lstm.lanes[dice.below(static_cast<int>(lstm.lanes.size()))] = widest;
   lstm.max_inputs = capacity(dice, 1, 300, 16384);
   lstm.max_hidden = capacity(dice, 1, 48, 16384);
@@ -59,8 +68,8 @@ void draw_lstm(Design::Lstm& lstm, Dealer& dealer, Dice& dice) {
 }
 
 void draw_hd(Design::Hd& hd, Dealer& dealer, Dice& dice) {
-  hd.encoder_bits = dealer.deal({8, 8, 8, 16, 16, 16, 32, 32, 32, 64, 64, 128, 128, 256, 512, 1024});
-  hd.decoder_bits = dealer.deal({8, 8, 8, 16, 16, 16, 32, 32, 32, 64, 64, 128, 128, 256, 512, 1024});
+  hd.encoder_bits = dealer.deal_width();
+  hd.decoder_bits = dealer.deal_width();
   const int step = std::max(hd.encoder_bits, hd.decoder_bits);
   hd.dimensions = static_cast<int>(round_up(capacity(dice, 64, std::max(512, 3 * step), 32768), step));
   hd.max_features = capacity(dice, 1, 48, 4096);
