@@ -14,6 +14,13 @@ set(CMAKE_CXX_FLAGS_RELEASE "-O2")
 option(HYDRATE_WERROR "Treat warnings as errors" OFF)
 add_compile_options(-Wall -Wextra -Wshadow -Wno-missing-field-initializers $<$<BOOL:${HYDRATE_WERROR}>:-Werror>)
 
+option(HYDRATE_SANITIZE "Build with AddressSanitizer and UBSan" OFF)
+if(HYDRATE_SANITIZE)
+  set(CMAKE_CXX_FLAGS_RELEASE "-O1 -g1 -D_GLIBCXX_ASSERTIONS")
+  add_compile_options(-fsanitize=address,undefined -fno-sanitize-recover=all -fno-omit-frame-pointer)
+  add_link_options(-fsanitize=address,undefined)
+endif()
+
 find_package(PkgConfig REQUIRED)
 find_package(fmt REQUIRED)
 find_package(nlohmann_json REQUIRED)

@@ -9,12 +9,12 @@
 namespace hydrate {
 namespace {
 
-RunResult run_small(RunRequest request, const std::vector<std::string>& settings = {}) {
+RunResult run_small(const RunRequest& request, const std::vector<std::string>& settings = {}) {
   const Design design = open_design("small", settings);
   return simulate(design, open_network({"small", design.hd.dimensions}), request);
 }
 
-Verdict agreed(const RunResult& result) {
+void agreed(const RunResult& result) {
   const Verdict verdict = result.verdict.value_or(Verdict{});
   INFO(Catch::Detail::stringify(verdict.first_mismatches));
   CHECK(verdict.mismatches == 0);
@@ -23,7 +23,6 @@ Verdict agreed(const RunResult& result) {
        {"values", "reference_values", "bursts", "interrupts", "counters", "register_accesses"}) {
     CHECK(verdict.compared.at(kind) > 0);
   }
-  return verdict;
 }
 
 std::set<std::uint32_t> winners(const Measurement& measurement) {
