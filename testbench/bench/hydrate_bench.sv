@@ -96,7 +96,7 @@ module hydrate_bench;
     open_all;
     start_memory;
     #5 clk_i = 1;  // with the reset low
-    for (cycle = 0; cycle < END_CYCLE; cycle++) begin
+    for (cycle = 0; cycle < due[END]; cycle++) begin
       #1 rst_ni = due[RESETS] != cycle;
       poke;
       drive_camera;
@@ -113,7 +113,7 @@ module hydrate_bench;
       if (!rst_ni) advance(RESETS);
       #1 clk_i = 1;
     end
-    $display("PASS: %0d cycles", END_CYCLE);
+    $display("PASS: %0d cycles", due[END]);
     $finish;
   end
   // verilator lint_on WIDTH

@@ -10,7 +10,7 @@ longint beats_written = 0;
 longint bytes_stored[ENGINES], bytes_to_store[ENGINES];  // by each engine's descriptor
 
 task automatic take_burst(input integer stream);
-  if (due[stream] < END_CYCLE) begin
+  if (due[stream] < due[END]) begin
     id[stream]        = take(stream);
     address[stream]   = take(stream);
     beats[stream]     = take(stream);

@@ -2,7 +2,7 @@
 // A last record in a cycle that never comes closes each file.
 
 localparam integer POKES = 0, FRAMES = 1, ACCESSES = 2, RESETS = 3, READ_ADDRESSES = 4, READ_DATA = 5, WRITES = 6;
-localparam integer INTERRUPTS = 7, RETIREMENTS = INTERRUPTS + ENGINES, STORES = RETIREMENTS + ENGINES;
+localparam integer END = 7, INTERRUPTS = 8, RETIREMENTS = INTERRUPTS + ENGINES, STORES = RETIREMENTS + ENGINES;
 localparam integer STREAMS = STORES + ENGINES;
 
 integer files[STREAMS];
@@ -39,6 +39,7 @@ task automatic open_all;
   open(READ_ADDRESSES, "reads");
   open(READ_DATA, "reads");
   open(WRITES, "writes");
+  open(END, "end");
   for (integer engine = 0; engine < ENGINES; engine++) begin
     open(INTERRUPTS + engine, $sformatf("interrupts%0d", engine));
     open(RETIREMENTS + engine, $sformatf("retirements%0d", engine));
@@ -56,5 +57,5 @@ endtask
 // A trace leaves out what a reset or its end cuts short. That may be under way once a stream has no record left
 // before then.
 function automatic logic exhausted(input integer stream);
-  exhausted = due[stream] > due[RESETS] || due[stream] >= END_CYCLE;
+  exhausted = due[stream] > due[RESETS] || due[stream] >= due[END];
 endfunction

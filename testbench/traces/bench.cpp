@@ -56,9 +56,9 @@ std::string parameters(const Trace& trace) {
       "// Written by hydrate replay --bench.\n"
       "localparam integer ENGINES = {};\nlocalparam integer BUS_BYTES = {};\n"
       "localparam integer COUNTERS = {};\nlocalparam integer FRAME_PIXELS = {};\n"
-      "localparam longint MEMORY_BYTES = 64'd{};\nlocalparam longint END_CYCLE = 64'd{};\n",
+      "localparam longint MEMORY_BYTES = 64'd{};\n",
       design.engines(), design.bus_bytes(), kCounters.size(), design.camera.width * design.camera.height,
-      trace.header.memory_bytes, trace.end);
+      trace.header.memory_bytes);
   std::vector<std::string> overrides;
   for (const auto& [name, value] : whole_accelerator(design).parameters) {
     overrides.push_back(fmt::format(".{}({})", name, value));
@@ -71,7 +71,7 @@ std::string parameters(const Trace& trace) {
 class DataFiles {
  public:
   DataFiles(const fs::path& folder, int engines) {
-    std::vector<std::string> names{"pokes", "frames", "accesses", "resets", "reads", "writes"};
+    std::vector<std::string> names{"pokes", "frames", "accesses", "resets", "reads", "writes", "end"};
     for (int engine = 0; engine < engines; ++engine) {
       for (const char* name : {"interrupts", "retirements", "stores"})
         names.push_back(name + std::to_string(engine));
@@ -105,6 +105,7 @@ class DataFiles {
       case EventKind::kReset:
         return record("resets", event);
       case EventKind::kEnd:
+        record("end", event);
         for (auto& [name, file] : files_) {
           file.write(fmt::format("7fffffffffffffff {:x}\n", event.line));
           file.publish();
