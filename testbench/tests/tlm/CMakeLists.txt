@@ -1,0 +1,1 @@
+hydrate_tests(tlm hydrate_tlm)
