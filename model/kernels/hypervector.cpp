@@ -27,8 +27,8 @@ using Slice = std::uint8_t __attribute__((vector_size(64)));
   const std::size_t odd_start = (std::size_t{1} << top) - (votes + 1) / 2;
   std::array<Slice, 33> planes;
   for (int p = 0; p <= top; ++p) {
-    planes[p] =
-        Slice{} + static_cast<std::uint8_t>((even_start >> p & 1) * 0x55 + (odd_start >> p & 1) * 0xAA);
+    const auto start = static_cast<std::uint8_t>((even_start >> p & 1) * 0x55 + (odd_start >> p & 1) * 0xAA);
+    planes[p] = Slice{} + start;
   }
   for (std::size_t feature = 0; feature < votes; ++feature) {
     Slice position{};
