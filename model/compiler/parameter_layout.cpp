@@ -4,6 +4,7 @@
 #include <bit>
 #include <cstring>
 #include <numeric>
+#include <stdexcept>
 
 #include "model/network/weight_packing.hpp"
 
@@ -46,6 +47,19 @@ std::int64_t ParameterLayout::bytes(const Tiles& tiles) const {
   return ((tiles.count - 1) * tiles.beats + tiles.last_beats) * bus_bytes_;
 }
 
+// Whether the last group of the last tile, and of the tile before it, ends within this many bytes.
+bool ParameterLayout::within(const Tiles& tiles, std::int64_t bytes) const {
+  if (tiles.groups == 0) return false;
+  const auto end_of = [&](std::int64_t group) {
+    const std::int64_t held = group % tiles.groups + 1;
+    return group / tiles.groups * tiles.beats * bus_bytes_ +
+           std::max(held * scale_pitch_,
+                    tiles.scale_beats * bus_bytes_ + held * rows_per_group_ * weight_pitch_);
+  };
+  const std::int64_t last = groups() - 1;
+  return std::max(end_of(last), end_of(std::max<std::int64_t>(0, last - last % tiles.groups - 1))) <= bytes;
+}
+
 // Calls for_scale(output, offset) for each output, and for_weights(first, count, offset) for each vector.
 template <typename ForScale, typename ForWeights>
 void ParameterLayout::walk(const Tiles& tiles, ForScale for_scale, ForWeights for_weights) const {
@@ -84,6 +98,10 @@ Bytes ParameterLayout::pack(const Tiles& tiles, std::span<const std::int8_t> wei
 }
 
 Matrix ParameterLayout::unpack(const Tiles& tiles, ByteView bytes) const {
+  // A descriptor that is not the compiler's may give any tiles.
+  if (!within(tiles, std::ssize(bytes))) {
+    throw std::invalid_argument("the tiles do not suit the matrix");
+  }
   Matrix matrix;
   matrix.weights.resize(outputs_ * std::reduce(runs_.begin(), runs_.end()));
   matrix.scales.resize(outputs_);

@@ -38,6 +38,7 @@ class ParameterLayout {
   Matrix unpack(const Tiles& tiles, ByteView bytes) const;
 
  private:
+  bool within(const Tiles& tiles, std::int64_t bytes) const;
   template <typename ForScale, typename ForWeights>
   void walk(const Tiles& tiles, ForScale for_scale, ForWeights for_weights) const;
 

@@ -1,3 +1,5 @@
+#include <stdexcept>
+
 #include "model/kernels/pooling.hpp"
 #include "model/timing/blocks.hpp"
 
@@ -95,6 +97,7 @@ void Nnpe::compute(const NnpeTask& layer, const Tiles& tiles) {
 }
 
 ByteSpan Nnpe::buffer(std::int64_t number, std::int64_t address, std::int64_t bytes) {
+  if (address < 0) throw std::invalid_argument("a tensor begins before its buffer");
   return first_bytes(buffers_.at(number), address + bytes).subspan(address);
 }
 

@@ -1,5 +1,7 @@
 #include "testbench/traces/replay.hpp"
 
+#include <stdexcept>
+
 #include "testbench/cosim/system.hpp"
 #include "testbench/traces/transcriber.hpp"
 
@@ -121,7 +123,15 @@ ReplayResult replay_trace(const Trace& trace, const std::set<std::string>& rtl_b
   Camera camera(design, std::make_unique<RecordedClip>(trace), trace.frames, trace.frame_period);
   System system("system", setup, player, camera, observers);
   system.platform().dram.failed_burst = trace.header.failed_burst;
-  run_simulation();
+  try {
+    run_simulation();
+  } catch (const std::logic_error& error) {
+    if (!checker.result().difference) {
+      refuse(
+          "{}:{}: by this line, a descriptor's sizes contradict each other, which the model cannot run: {}",
+          trace.path.string(), checker.line(), error.what());
+    }
+  }
 
   transcriber.finish(trace.end);
   ReplayResult result = checker.result();

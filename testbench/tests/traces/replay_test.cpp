@@ -1,5 +1,6 @@
 #include <fmt/core.h>
 
+#include <cstring>
 #include <regex>
 #include <sstream>
 
@@ -130,6 +131,18 @@ TEST_CASE("a trace that cannot be played is refused with its line") {
   check_refused_there(Edited().after(" end\n").insert("0 reset\n"), "follow the end");
   check_refused(run_program({"replay", data_folder()}), {"not a plain file"});
   check_refused(Edited().replay({"--waves", "unused.fst"}), {"--rtl all"});
+}
+
+TEST_CASE("a sealed descriptor with more channels than its tiles hold is refused") {
+  Edited trace;
+  const std::size_t first = trace.text.find("bytes=128\n+ 0100") + std::strlen("bytes=128\n+ ");
+  const auto byte = [&](int number) { return first + 2 * number + (number < 64 ? 0 : std::strlen("\n+ ")); };
+  // The top bit of output_channels, and the same bit of the seal.
+  for (const int number : {95, 127}) {
+    const int value = std::stoi(trace.text.substr(byte(number), 2), nullptr, 16);
+    trace.text.replace(byte(number), 2, fmt::format("{:02x}", value ^ 1));
+  }
+  check_refused(trace.replay(), {"edited.trace:", "the tiles do not suit"});
 }
 
 TEST_CASE("a run that fails leaves the earlier files alone") {

@@ -90,7 +90,7 @@ TEST_CASE("each burst lies in a phase that makes such bursts") {
 }
 
 TEST_CASE("timing alone and RTL draw the same timeline as the TLM") {
-  const auto sorted = [](Json events) {
+  const auto sorted = [](const Json& events) {
     std::vector<std::string> lines;
     for (const Json& event : events) lines.push_back(event.dump());
     std::ranges::sort(lines);
