@@ -50,9 +50,14 @@ constexpr std::size_t kThreadStackBytes = 8 << 20;
 // Ends the simulation, and has run_simulation() throw the exception that is being handled.
 void stop_with_current_exception();
 
+// SystemC 2.3.4 gives AddressSanitizer wrong bounds for the main stack, and an exception there then leads
+// to false reports. This puts them right, and does nothing in other builds.
+void mend_stack_bounds();
+
 // SystemC would turn an exception into a report, and lose its type.
 template <typename Body>
 void guarded(Body body) {
+  mend_stack_bounds();
   try {
     body();
   } catch (const sc_core::sc_unwind_exception&) {

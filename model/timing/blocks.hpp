@@ -3,6 +3,7 @@
 
 #include <array>
 #include <optional>
+#include <stdexcept>
 #include <vector>
 
 #include "model/compiler/placement.hpp"
@@ -13,6 +14,8 @@ namespace hydrate {
 
 // Makes an on-chip memory at least this long, and gives that much of it. Only what is used costs the host.
 inline ByteSpan first_bytes(Bytes& memory, std::int64_t bytes) {
+  constexpr std::int64_t kLargestMemory = std::int64_t{1} << 30;
+  if (bytes > kLargestMemory) throw std::invalid_argument("a transfer is longer than any on-chip memory");
   if (std::ssize(memory) < bytes) memory.resize(bytes);
   return std::span(memory).first(bytes);
 }

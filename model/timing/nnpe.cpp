@@ -97,7 +97,9 @@ void Nnpe::compute(const NnpeTask& layer, const Tiles& tiles) {
 }
 
 ByteSpan Nnpe::buffer(std::int64_t number, std::int64_t address, std::int64_t bytes) {
-  if (address < 0) throw std::invalid_argument("a tensor begins before its buffer");
+  if (address < 0 || address + bytes > std::int64_t{design_.nnpe.buffer_kib} * 1024) {
+    throw std::invalid_argument("a tensor reaches outside its buffer");
+  }
   return first_bytes(buffers_.at(number), address + bytes).subspan(address);
 }
 

@@ -7,6 +7,7 @@
 #include <array>
 #include <bit>
 #include <limits>
+#include <stdexcept>
 
 namespace hydrate {
 
@@ -39,6 +40,10 @@ Task SaccEngine::run_groups(Cycle& now, Schedule schedule, Tiles tiles) {
   HeldCopy copy{.current = std::numeric_limits<Version>::max(), .unchanged = true};
   if (parameters) {
     const std::size_t bytes = (tiles.count - 1) * tile_bytes + tiles.last_beats * design_.bus_bytes();
+    if (tiles.count != ceil_div(schedule.groups, std::max<std::int64_t>(tiles.groups, 1)) ||
+        tiles.last_beats > tiles.beats || tiles.address + bytes > std::uint64_t{1} << 32) {
+      throw std::invalid_argument("the tiles do not suit the layer");
+    }
     if (parameters->bytes.size() == bytes) copy.held = parameters->version;
     parameters->bytes.resize(bytes);
   }

@@ -1,7 +1,6 @@
 // The rules of rtl/checks/ fail when they are broken. Every other test shows that none fails otherwise.
 #include <catch2/catch.hpp>
 
-#include "model/base/files.hpp"
 #include "testbench/tests/rtl/bench.hpp"
 
 namespace hydrate::test {
@@ -20,10 +19,7 @@ void expect_failures(const std::string& checker, const std::vector<Misuse>& misu
   const auto library = build_module(checker, {});
   for (const auto& [message, cycles] : misuses) {
     CAPTURE(message);
-    // A library keeps its first failure's message, so each misuse loads its own copy.
-    const ScratchFolder scratch;
-    std::filesystem::copy(library, scratch / "checker.so");
-    RtlModel model(scratch / "checker.so");
+    RtlModel model(library);
     model.reset();
     for (const Inputs& inputs : cycles) {
       for (const auto& [name, value] : inputs) model.pin(prefix + name).set(value);
