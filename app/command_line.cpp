@@ -158,7 +158,6 @@ void add_cosim(CLI::App& program, Options& options) {
           "How strict the comparison is; by default cycles")
       ->check(CLI::IsMember(kChecks));
   auto* only = command.add_option("--only", run.only_layer, "Replays this layer alone")->type_name("LAYER");
-  only->excludes("--timeline")->excludes("--record");
   add_number(command, "--at-frame", run.only_frame, "N", "The frame for --only", 0, kMostFrames)->needs(only);
   command.add_option("--out", run.folder, "Where a failure leaves its files")->type_name("DIR");
   command.add_flag("--no-waves", run.no_waves, "Records no waveform of a divergence");
@@ -168,6 +167,10 @@ void add_cosim(CLI::App& program, Options& options) {
       ->type_name("LAYER");
   add_number(command, "--inject-delay", run.faults.delay_burst, "BURST",
              "Answers one of the RTL's bursts a cycle late");
+  for (const char* name : {"--timeline", "--record", "--bus-error", "--damage-descriptor",
+                           "--illegal-descriptor", "--reset-at", "--inject-delay"}) {
+    only->excludes(name);
+  }
   add_random_options(command, options.random);
 }
 

@@ -52,7 +52,9 @@ fs::path record_waveform(const RunOptions& options, std::vector<std::string> com
 Leads follow_up(const RunOptions& options, const Divergence& divergence, const Progress& progress) {
   Leads leads;
   const std::vector<std::string> command = plain_command(options.command_line);
-  if (!options.only_layer && !divergence.layer.empty()) {
+  // A fault belongs to a whole run, and cannot be replayed with one layer.
+  const bool faulted = options.faults.on_both_sides() || options.faults.delay_burst;
+  if (!options.only_layer && !divergence.layer.empty() && !faulted) {
     std::vector<std::string> replay = command;
     replay.insert(replay.begin() + 2,
                   {"--only", divergence.layer, "--at-frame", std::to_string(divergence.frame.value_or(0))});

@@ -18,9 +18,6 @@ Simulator choose_simulator(const Design& design, const RunOptions& options) {
     }
     return options.timing_only || !design.computes_values() ? Simulator::kTiming : Simulator::kTlm;
   }
-  if (!design.computes_values()) {
-    refuse("{}: fp32 lanes have no RTL, only timing and power; use 'hydrate run' without --rtl", design.name);
-  }
   return options.cosim ? Simulator::kCosim : Simulator::kTlm;
 }
 
@@ -36,8 +33,10 @@ RunRequest make_request(const Design& design, const SharedOptions& shared, const
                      .check = options.check,
                      .only_layer = options.only_layer,
                      .only_frame = options.only_frame};
-  request.with_values = request.simulator != Simulator::kTiming;
-  if (!request.video && !request.frames) request.frames = request.training_frames + kDefaultFrames;
+  request.with_values = request.simulator != Simulator::kTiming && design.computes_values();
+  if (options.faults.delay_burst && options.check != Check::kCycles) {
+    refuse("--inject-delay changes only cycles, so it needs --check cycles");
+  }
   if (request.frames && *request.frames <= request.training_frames) {
     refuse("--train-frames {} leaves none of --frames {} to classify", request.training_frames,
            *request.frames);
@@ -65,6 +64,13 @@ std::vector<std::string> notes_on(const RunOutput& run) {
     notes.push_back(fmt::format(
         "camera.fps = {} is more than the design sustains, so a long run drops frames.", design.camera.fps));
   }
+  if (run.result.verdict && run.request.check != Check::kCycles && design.camera.fps == 0) {
+    notes.emplace_back(
+        "Below --check cycles the camera runs at half of max_fps, so power and energy are for that rate.");
+  }
+  if (run.request.faults.on_both_sides() && measurement.faults.empty()) {
+    notes.emplace_back("The fault that was asked for never took effect: the run ended before it.");
+  }
   if (const auto sent = measurement.frames + measurement.dropped_frames;
       sent < run.request.frames.value_or(0)) {
     notes.push_back(
@@ -84,7 +90,7 @@ Outcome run_command(const SharedOptions& shared, const RunOptions& options, cons
   const Technology technology = open_technology(design.technology);
   RunRequest request = make_request(design, shared, options);
   const Network network = open_network({shared.network, design.hd.dimensions, request.with_values});
-  Recordings recordings(options, design, technology);
+  Recordings recordings(options, {shared.network, options.design, design.technology}, design, technology);
   request.watch = [&](const Program& program) { return recordings.attach(program); };
 
   const RunResult result = simulate(design, network, request, progress);

@@ -185,8 +185,7 @@ class Run {
     const Measurement measured = theirs.flow.measurement();
     verdict.rtl_cycles = measured.cycles;
     verdict.rtl_tasks = measured.tasks;
-    if (const auto& late = request_.faults.delay_burst;
-        late && request_.check == Check::kCycles && verdict.passed()) {
+    if (const auto& late = request_.faults.delay_burst; late && verdict.passed()) {
       refuse("there is no burst {} to delay: the run has {}", *late, verdict.compared["bursts"]);
     }
     return {ours.flow.measurement(), verdict};
@@ -212,6 +211,10 @@ class Run {
 
     Verdict verdict;
     Findings findings(verdict, {network_, design_, program_, workload_.training_frames});
+    // A training frame that votes alone has another exemplar than the reference's.
+    ReferenceCheck check(reference, workload_, findings);
+    check.expect_only(request_.only_frame, values);
+    if (request_.only_frame >= workload_.training_frames) model_events.add(check);
     compare_systems(model, model_events, rtl, rtl_events, design_.engines(), request_.check, findings);
     verdict.rtl_cycles = rtl.platform().cycles();
     return {{.cycles = model.platform().cycles()}, verdict};

@@ -2,6 +2,8 @@
 
 #include <fmt/format.h>
 
+#include <algorithm>
+
 #include "app/json.hpp"
 #include "app/table.hpp"
 #include "model/base/files.hpp"
@@ -66,10 +68,14 @@ struct Recordings::Parts {
   std::optional<Timeline> timeline;
 };
 
-Recordings::Recordings(const RunOptions& options, const Design& design, const Technology& technology)
+Recordings::Recordings(const RunOptions& options, const std::vector<std::filesystem::path>& other_inputs,
+                       const Design& design, const Technology& technology)
     : parts_(std::make_unique<Parts>()) {
   refuse_same_file(options.record, options.timeline);
-  for (const OptionalPath& other : {options.video, options.rtl.waves}) {
+  std::vector<OptionalPath> others{options.video, options.rtl.waves};
+  std::ranges::copy_if(other_inputs, std::back_inserter(others),
+                       [](const auto& path) { return is_regular_file(path); });
+  for (const OptionalPath& other : others) {
     refuse_same_file(options.record, other);
     refuse_same_file(options.timeline, other);
   }

@@ -15,7 +15,8 @@ namespace hydrate {
 class Recordings {
  public:
   // Refuses at once what could not be recorded or written.
-  Recordings(const RunOptions& options, const Design& design, const Technology& technology);
+  Recordings(const RunOptions& options, const std::vector<std::filesystem::path>& other_inputs,
+             const Design& design, const Technology& technology);
   ~Recordings();
 
   std::vector<Observer*> attach(const Program& program);

@@ -114,29 +114,62 @@ class TimingSystem : ControlPort {
   bool disturbed_ = false;
 };
 
+struct BurstCounter : Observer {
+  void on_burst(const BurstRecord& /*burst*/) override { ++bursts; }
+  std::int64_t bursts = 0;
+};
+
+// Cycles by which latency grows from frame to frame, past the first quarter of a run.
+Cycle drift(const std::vector<FrameResult>& results) {
+  const std::int64_t part = std::ssize(results) * 3 / 8;
+  Cycle growth = 0;
+  for (auto late = results.end() - part; late != results.end(); ++late)
+    growth += late->latency - late[-part].latency;
+  return growth / (part * part);
+}
+
 }  // namespace
 
 Measurement run_timing(const Workload& workload, Camera& camera, Observers& observers) {
   return TimingSystem(workload, camera, observers).run().measurement();
 }
 
-// A camera that waits for the pipeline fills every queue. Between the frames that fill and those that
-// drain them, results come at the pipeline's own pace, which refresh and arbitration make vary a little.
-// The longest of those intervals leaves every queue room to empty.
+// A camera that waits for the pipeline fills every queue, and results then come at the pipeline's own pace.
+// A steady camera lines the engines up differently, so that pace is only a first guess. It is slowed until a
+// trial drops no frame and its latency stands still, and a margin covers what a short trial cannot see.
 Pace find_pace(const Design& design, const Program& program) {
   constexpr int kFilling = 4;
-  constexpr int kSteady = 6;
-  constexpr int kDraining = 5;
-  Camera camera(design, nullptr, kFilling + kSteady + kDraining, 0);
-  Observers observers;
+  constexpr int kSteady = 4;
+  constexpr int kDraining = 4;
+  constexpr int kFrames = kFilling + kSteady + kDraining;
+  constexpr std::int64_t kTrialBursts = 200'000;
+  constexpr Cycle kMarginShare = 1000;
   const Workload workload{design, program};
-  TimingSystem system(workload, camera, observers);
+
+  Camera waiting(design, nullptr, kFrames, 0);
+  BurstCounter counter;
+  Observers observers;
+  observers.add(counter);
+  TimingSystem system(workload, waiting, observers);
   const std::vector<Cycle>& results = system.run().result_cycles();
-  Cycle period = 0;
-  for (int frame = kFilling; frame < kFilling + kSteady; ++frame) {
-    period = std::max(period, results[frame] - results[frame - 1]);
+  Cycle period = ceil_div(results[kFilling + kSteady - 1] - results[kFilling - 1], kSteady);
+  period = std::max(period, Cycle{design.camera.width} * design.camera.height);
+
+  const std::int64_t frames = std::clamp<std::int64_t>(kTrialBursts * kFrames / counter.bursts, kFrames, 200);
+  for (Cycle most_step = ceil_div(period, 2 * kMarginShare);; most_step *= 2) {
+    Camera steady(design, nullptr, frames + kDraining, period);
+    Observers none;
+    Measurement trial = run_timing(workload, steady, none);
+    if (trial.dropped_frames > 0) {
+      period += most_step;
+      continue;
+    }
+    trial.results.resize(frames);  // the last ones have the bus to themselves
+    const Cycle growth = drift(trial.results);
+    if (growth <= period / (4 * kMarginShare))
+      return {period + ceil_div(period, kMarginShare), results.front()};
+    period += std::min(growth, most_step);
   }
-  return {period, results.front()};
 }
 
 }  // namespace hydrate

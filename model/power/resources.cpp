@@ -85,7 +85,7 @@ Resources estimate_resources(const Design& design) {
       add(total, count, {.memory_bytes = bytes, .ram_blocks = ceil_div(bytes, kRamBlockBytes)});
     }
   }
-  add(total, kPreMultipliers + design.nnpe.units + kLstmMultipliers * design.lstm_layers(),
+  add(total, kPreMultipliers + 2 * design.nnpe.units + kLstmMultipliers * design.lstm_layers(),
       fp32 ? kFp32Mac : kMultiplier);
   add(total, design.nnpe.pool_lanes * design.activation_bytes(), kByteLane);
   add(total, design.hd.encoder_bits + design.hd.decoder_bits, kBitLane);

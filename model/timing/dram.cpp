@@ -4,6 +4,8 @@
 #include <bit>
 #include <cmath>
 
+#include "model/base/error.hpp"
+
 namespace hydrate {
 namespace {
 
@@ -44,6 +46,10 @@ DramTiming::Picoseconds DramTiming::transfer(std::int64_t row, std::int64_t byte
 }
 
 Cycle DramTiming::answer(bool write, Address address, int beats, Cycle accepted) {
+  constexpr Picoseconds kLongestRun = Picoseconds{1} << 62;
+  if (static_cast<double>(accepted) * static_cast<double>(cycle_) > kLongestRun) {
+    refuse("the run is longer than the 53 days that can be simulated: take fewer frames, or a faster camera");
+  }
   if (write != writing_) bus_free_ += turnaround_;
   writing_ = write;
 

@@ -15,7 +15,9 @@ void ReferenceCheck::on_retirement(const Retirement& retirement) {
   const Place place = places_.retire(retirement.engine);
   const TaskInfo& task = workload_.program.tasks[place.tag];
   if (task.loads_tables || retirement.faults != 0 || findings_.diverged()) return;
-  if (retirement.engine == Design::kPreEngine) {
+  if (retirement.engine == Design::kPreEngine && alone_) {
+    expect(retirement, place, true, frames_.at(place.frame).tensors[0]);
+  } else if (retirement.engine == Design::kPreEngine) {
     captured_.assign(retirement.stored.begin(), retirement.stored.end());
     capture_cycle_ = retirement.cycle;
   } else if (retirement.engine == Design::kNnpeEngine) {

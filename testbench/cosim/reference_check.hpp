@@ -14,6 +14,12 @@ class ReferenceCheck : public Observer {
   ReferenceCheck(ReferenceFrames& reference, const Workload& workload, Findings& findings)
       : reference_(reference), workload_(workload), findings_(findings), places_(workload.design.engines()) {}
 
+  // For a frame that is replayed alone, and so is never captured.
+  void expect_only(std::int64_t frame, const FrameValues& values) {
+    frames_[frame] = values;
+    alone_ = true;
+  }
+
   void on_stage(const Place& place) override { places_.stage(place); }
   void on_reset(Cycle /*cycle*/) override { places_.clear(); }
   void on_capture(std::int64_t frame, std::int64_t camera_frame) override;
@@ -30,6 +36,7 @@ class ReferenceCheck : public Observer {
   std::map<std::int64_t, FrameValues> frames_;  // in the pipeline
   Bytes captured_;                              // by the pre-processor, from a frame that is not yet known
   Cycle capture_cycle_ = 0;
+  bool alone_ = false;
 };
 
 }  // namespace hydrate

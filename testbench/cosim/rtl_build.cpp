@@ -31,6 +31,7 @@ Sources read_sources(const fs::path& rtl) {
   Sources sources{{"adapter.cpp", read_file(data_folder() / "testbench/cosim/adapter/adapter.cpp.in")},
                   {"printf.h", "int hydrate_printf(const char* format, ...);\n"}};
   for (const auto& entry : fs::recursive_directory_iterator(rtl)) {
+    if (!entry.is_regular_file()) continue;  // such as an editor's lock
     const auto extension = entry.path().extension();
     if (!std::set<fs::path>{".sv", ".svh", ".v", ".vh", ".f"}.contains(extension)) continue;
     sources["rtl" / entry.path().lexically_relative(rtl)] = read_file(entry.path());
@@ -57,6 +58,14 @@ std::string hash_of(const std::string& text) {
   return fmt::format("{:016x}", XXH3_64bits(text.data(), text.size()));
 }
 
+void make_cache_folder(const fs::path& folder) {
+  std::error_code error;
+  fs::create_directories(folder, error);
+  if (error)
+    refuse("{}: cannot be made: {}; set HYDRATE_CACHE to a folder that can", folder.string(),
+           error.message());
+}
+
 std::string list_pins(const std::string& header) {
   const std::regex port(R"(VL_(IN|OUT)\w*\(&(\w+),(\d+),(\d+))");
   std::string pins;
@@ -73,7 +82,7 @@ void make_library(const fs::path& objects, const RtlOptions& options) {
       cache_folder() / "verilator" /
       hash_of(fmt::format("{} {} {} {}", run_tool({"verilator", "--version"}, objects), kCompilerFlags,
                           options.waves.has_value(), options.coverage.has_value()));
-  fs::create_directories(kept);
+  make_cache_folder(kept);
   for (const auto& entry : fs::directory_iterator(kept)) {
     if (entry.path().extension() == ".o") fs::copy(entry.path(), objects);
   }
@@ -97,6 +106,7 @@ fs::path build_rtl(const RtlModule& module, const RtlOptions& options, const Pro
   std::string identity = fmt::format("{}", fmt::join(command, " "));
   for (const auto& [path, text] : sources) identity += fmt::format("\n{} {}", path.string(), hash_of(text));
   fs::path library = cache_folder() / "rtl" / fmt::format("{}-{}.so", module.top, hash_of(identity));
+  make_cache_folder(library.parent_path());
   if (fs::exists(library)) return library;
 
   // The sources are copied, so that what is compiled is what was hashed, and make sees no user's path.
@@ -111,7 +121,6 @@ fs::path build_rtl(const RtlModule& module, const RtlOptions& options, const Pro
   write_file(work / "obj/pins.inc", list_pins(read_file(work / "obj/Vtop.h")));
   progress(task, 1, 2);
   make_library(work / "obj", options);
-  fs::create_directories(library.parent_path());
   write_file(library, read_file(work / "obj/model.so"));
   progress(task, 2, 2);
   return library;

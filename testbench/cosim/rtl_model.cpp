@@ -2,6 +2,7 @@
 
 #include <dlfcn.h>
 
+#include <cstdio>
 #include <random>
 
 #include "model/base/error.hpp"
@@ -37,6 +38,11 @@ RtlModel::~RtlModel() {
                                                                         watched_.coverage->c_str());
   }
   entry<void(void*)>(library_, "hydrate_close")(instance_);
+  // A run that was refused leaves an older waveform as it was.
+  if (!waves_draft_ || std::uncaught_exceptions() > 0) return;
+  std::error_code error;
+  std::filesystem::rename(*waves_draft_ / "waves", waves_file_, error);
+  if (error) std::fprintf(stderr, "hydrate: %s: %s\n", waves_file_.c_str(), error.message().c_str());
 }
 
 void RtlModel::watch(const RtlOptions& options, const std::string& name) {
@@ -49,10 +55,13 @@ void RtlModel::watch(const RtlOptions& options, const std::string& name) {
     watched_.coverage = file;
   }
   if (options.waves) {
-    std::filesystem::path file = *options.waves;
-    if (!name.empty()) file.replace_extension(name + file.extension().string());
-    write_file(file, "");
-    entry<void(void*, const char*)>(library_, "hydrate_open_waves")(instance_, file.c_str());
+    waves_file_ = std::filesystem::absolute(*options.waves);
+    if (!name.empty()) waves_file_.replace_extension(name + ".fst");
+    if (std::filesystem::exists(waves_file_) && !std::filesystem::is_regular_file(waves_file_)) {
+      refuse("{}: cannot be written: it is not a plain file", waves_file_.string());
+    }
+    const auto draft = waves_draft_.emplace(waves_file_.parent_path()) / "waves";
+    entry<void(void*, const char*)>(library_, "hydrate_open_waves")(instance_, draft.c_str());
     dump_ = entry<void(void*, std::uint64_t)>(library_, "hydrate_dump");
   }
 }

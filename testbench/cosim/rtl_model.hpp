@@ -6,6 +6,7 @@
 #include <stdexcept>
 #include <string>
 
+#include "model/base/files.hpp"
 #include "model/base/numbers.hpp"
 #include "testbench/cosim/rtl_options.hpp"
 
@@ -81,6 +82,8 @@ class RtlModel {
   Pin clock_;
   Cycle cycle_ = -1;
   RtlOptions watched_;
+  std::filesystem::path waves_file_;
+  std::optional<ScratchFolder> waves_draft_;
   void (*dump_)(void*, std::uint64_t) = nullptr;
 };
 

@@ -18,8 +18,12 @@ RtlParts build_parts(const Design& design, const std::set<std::string>& blocks, 
            nearest(block, names));
   }
   if (!blocks.empty() && !design.computes_values()) {
-    refuse("design '{}' has fp32 lanes, which have no RTL: it gives timing and power only", design.name);
+    refuse("{}: fp32 lanes have no RTL, only timing and power; use 'hydrate run' without --rtl", design.name);
   }
+  if (options.waves && options.waves->extension() != ".fst") {
+    refuse("{}: a waveform's name must end in .fst", options.waves->string());
+  }
+  if (options.waves_from > options.waves_to) refuse("the waveform would end before it begins");
   RtlParts parts{options};
   if (blocks.contains("all")) {
     parts.whole = build_rtl(whole_accelerator(design), options, progress);

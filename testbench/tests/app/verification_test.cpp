@@ -103,6 +103,27 @@ TEST_CASE("RTL that does not compile is a tool's failure and a folder without RT
   check_refused(on_small("cosim", {"--rtl-dir", rtl.out()}), {"no hydrate.f"});
   check_refused(on_small("cosim", {"--only", "conv"}), {"nearest is 'conv1'"});
   check_refused(on_small("run", {"--waves", rtl.out()}), {"add --rtl"});
+  check_refused(on_small("cosim", {}, {"HYDRATE_CACHE=" + rtl.folder() + "/hydrate.f/cache"}),
+                {"HYDRATE_CACHE"});
+}
+
+TEST_CASE("a waveform replaces no other kind of file and no older one unless its run ends") {
+  const ScratchFolder scratch;
+  const std::string waves = scratch / "old.fst";
+  write_file(waves, "old");
+  const Arguments post{"--rtl", "post", "--frames", "1", "--waves", waves};
+  const auto with = [&](const Arguments& more) {
+    Arguments all = post;
+    all.insert(all.end(), more.begin(), more.end());
+    return on_small("cosim", all);
+  };
+  check_refused(on_small("cosim", {"--waves", scratch / "clip.avi"}), {"must end in .fst"});
+  check_refused(with({"--waves-from", "5", "--waves-to", "4"}), {"end before it begins"});
+  check_refused(with({"--reset-at", "20000"}), {"none to classify"});
+  CHECK(read_file(waves) == "old");
+  CHECK(with({}).status == 0);
+  CHECK(fs::file_size(waves) > 1000);
+  CHECK(std::distance(fs::directory_iterator(scratch.path()), {}) == 1);
 }
 
 // The reference, too, goes on from the last result, so no mismatch means that the later frames are right.

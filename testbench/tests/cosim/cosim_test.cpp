@@ -108,6 +108,3 @@ TEST_CASE("an exemplar trained on a real clip wins on the rest of it") {
 
 }  // namespace
 }  // namespace hydrate
-
-// SystemC's library wants this symbol, though Catch2 supplies main().
-extern "C" int sc_main(int /*argc*/, char* /*argv*/[]) { return 1; }

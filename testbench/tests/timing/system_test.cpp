@@ -97,6 +97,15 @@ TEST_CASE("smaller buffers send activations through DRAM") {
   CHECK(cramped.busy_cycles == usual.busy_cycles);
 }
 
+// Here a steady camera lines the engines up worse than one that waits for them.
+TEST_CASE("max_fps holds over a long run where the saturated pace does not") {
+  CHECK(timed("small", {"cpu.interrupt_ns=0", "camera.height=120"}, 3000).measurement.dropped_frames == 0);
+  const auto results =
+      timed("zu19eg", {"nnpe.buffer_kib=128", "dram.transfer_rate_mts=1200", "bus.outstanding_reads=8"}, 200)
+          .measurement.results;
+  CHECK(results.at(190).latency < results.at(20).latency * 102 / 100);
+}
+
 TEST_CASE("at max_fps no frame drops and no queue grows but a little faster they do") {
   const auto [name, setting] = GENERATE(table<std::string, std::string>({
       {"zu19eg", "nnpe.units=8"},   // bound by the NNPE

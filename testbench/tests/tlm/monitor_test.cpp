@@ -56,6 +56,3 @@ TEST_CASE("every block's port is monitored, and a reset clears the monitors") {
 
 }  // namespace
 }  // namespace hydrate
-
-// libsystemc names this symbol, though Catch2 supplies main.
-extern "C" int sc_main(int /*argc*/, char* /*argv*/[]) { return 1; }
