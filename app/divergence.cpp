@@ -37,7 +37,7 @@ fs::path record_waveform(const RunOptions& options, std::vector<std::string> com
                                                   fmt::format("{:08x}", XXH32(line.data(), line.size(), 0)));
   std::error_code ignored;  // the run names the cause
   fs::create_directories(folder, ignored);
-  const fs::path file = folder / "divergence.fst";
+  const fs::path file = folder / (options.only_layer ? "replay.fst" : "divergence.fst");
   command[0] = own_program();
   command.insert(command.begin() + 2,
                  {"--waves", file, "--waves-from", std::to_string(std::max<Cycle>(0, cycle - kCyclesBefore)),
@@ -49,8 +49,10 @@ fs::path record_waveform(const RunOptions& options, std::vector<std::string> com
 
 }  // namespace
 
-Leads follow_up(const RunOptions& options, const Divergence& divergence, const Progress& progress) {
+Leads follow_up(const RunOptions& options, const Verdict& verdict, const Progress& progress) {
   Leads leads;
+  if (!verdict.divergence) return leads;
+  const Divergence& divergence = *verdict.divergence;
   const std::vector<std::string> command = plain_command(options.command_line);
   // A fault belongs to a whole run, and cannot be replayed with one layer.
   const bool faulted = options.faults.on_both_sides() || options.faults.delay_burst;
@@ -61,7 +63,10 @@ Leads follow_up(const RunOptions& options, const Divergence& divergence, const P
     leads.replay_command = shell_line(replay);
   }
   if (options.rtl.waves || options.no_waves) return leads;
-  progress(fmt::format("diverged in cycle {}; recording a waveform", divergence.cycle), 0, 1);
+  // Building RTL for tracing takes longer than the verdict did, so the news goes first.
+  progress("", 1, 1);
+  fmt::print(stderr, "hydrate: diverged: {}; recording a waveform\n",
+             printable(verdict.first_mismatches.front()));
   try {
     leads.waveform = record_waveform(options, command, divergence.cycle);
   } catch (const ToolError& error) {

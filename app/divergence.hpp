@@ -7,6 +7,6 @@ namespace hydrate {
 
 // Words the command that replays the diverging layer, and records a waveform around the divergence.
 // Recording slows RTL down, so that is a second run of the same command.
-Leads follow_up(const RunOptions& options, const Divergence& divergence, const Progress& progress);
+Leads follow_up(const RunOptions& options, const Verdict& verdict, const Progress& progress);
 
 }  // namespace hydrate

@@ -96,7 +96,7 @@ Outcome run_command(const SharedOptions& shared, const RunOptions& options, cons
   const RunResult result = simulate(design, network, request, progress);
   recordings.finish(result);
   const Verdict verdict = result.verdict.value_or(Verdict{});
-  const Leads leads = verdict.divergence ? follow_up(options, *verdict.divergence, progress) : Leads{};
+  const Leads leads = follow_up(options, verdict, progress);
   const ExitStatus status = options.cosim && !verdict.passed() ? kMismatch : kSuccess;
   if (options.only_layer) {
     return {shared.json ? replay_json(result, request, leads) : verdict_text(result, request, leads), status};

@@ -79,7 +79,7 @@ class Run {
       workload_.warm_features = features_of(network_, source->next().value_or(Picture{}));
     }
     workload_.faults = {request_.faults.damage_descriptor, request_.faults.illegal_descriptor};
-    pace_ = find_pace(design_, program_);
+    pace_ = find_pace(design_, program_, request_.training_frames > 0);
     period_ = camera_period();
     if (request_.faults.change_weight_of)
       rtl_program_ = with_changed_weight(program_, *request_.faults.change_weight_of);

@@ -97,12 +97,12 @@ Bytes ParameterLayout::pack(const Tiles& tiles, std::span<const std::int8_t> wei
   return packed;
 }
 
-Matrix ParameterLayout::unpack(const Tiles& tiles, ByteView bytes) const {
+ScaledWeights ParameterLayout::unpack(const Tiles& tiles, ByteView bytes) const {
   // A descriptor that is not the compiler's may give any tiles.
   if (!within(tiles, std::ssize(bytes))) {
     throw std::invalid_argument("the tiles do not suit the matrix");
   }
-  Matrix matrix;
+  ScaledWeights matrix;
   matrix.weights.resize(outputs_ * std::reduce(runs_.begin(), runs_.end()));
   matrix.scales.resize(outputs_);
   walk(

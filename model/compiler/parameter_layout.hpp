@@ -16,7 +16,7 @@ namespace hydrate {
 
 constexpr int kScaleBytes = 8;
 
-struct Matrix {
+struct ScaledWeights {
   std::vector<std::int8_t> weights;
   std::vector<ChannelScale> scales;
 };
@@ -35,7 +35,7 @@ class ParameterLayout {
 
   Bytes pack(const Tiles& tiles, std::span<const std::int8_t> weights,
              std::span<const ChannelScale> scales) const;
-  Matrix unpack(const Tiles& tiles, ByteView bytes) const;
+  ScaledWeights unpack(const Tiles& tiles, ByteView bytes) const;
 
  private:
   bool within(const Tiles& tiles, std::int64_t bytes) const;

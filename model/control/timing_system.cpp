@@ -137,16 +137,16 @@ Measurement run_timing(const Workload& workload, Camera& camera, Observers& obse
 // A camera that waits for the pipeline fills every queue, and results then come at the pipeline's own pace.
 // A steady camera lines the engines up differently, so that pace is only a first guess. It is slowed until a
 // trial drops no frame and its latency stands still, and a margin covers what a short trial cannot see.
-Pace find_pace(const Design& design, const Program& program) {
+Pace find_pace(const Design& design, const Program& program, bool trains) {
   constexpr int kFilling = 4;
   constexpr int kSteady = 4;
   constexpr int kDraining = 4;
   constexpr int kFrames = kFilling + kSteady + kDraining;
   constexpr std::int64_t kTrialBursts = 200'000;
   constexpr Cycle kMarginShare = 1000;
-  const Workload workload{design, program};
+  const Workload workload{design, program, false, trains ? 1 : 0};
 
-  Camera waiting(design, nullptr, kFrames, 0);
+  Camera waiting(design, nullptr, workload.training_frames + kFrames, 0);
   BurstCounter counter;
   Observers observers;
   observers.add(counter);
@@ -157,7 +157,7 @@ Pace find_pace(const Design& design, const Program& program) {
 
   const std::int64_t frames = std::clamp<std::int64_t>(kTrialBursts * kFrames / counter.bursts, kFrames, 200);
   for (Cycle most_step = ceil_div(period, 2 * kMarginShare);; most_step *= 2) {
-    Camera steady(design, nullptr, frames + kDraining, period);
+    Camera steady(design, nullptr, workload.training_frames + frames + kDraining, period);
     Observers none;
     Measurement trial = run_timing(workload, steady, none);
     if (trial.dropped_frames > 0) {

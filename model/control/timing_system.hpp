@@ -16,6 +16,7 @@ struct Pace {
   Cycle first_result = 0;     // from reset
 };
 
-Pace find_pace(const Design& design, const Program& program);
+// `trains` says whether the run will add a class.
+Pace find_pace(const Design& design, const Program& program, bool trains = false);
 
 }  // namespace hydrate

@@ -25,7 +25,7 @@ void Parameters::refresh() {
 const Parameters::Kernel& Parameters::kernel(const Geometry& geometry, const ParameterLayout& layout,
                                              const Tiles& tiles) {
   if (const auto known = kernels_.find(geometry); known != kernels_.end()) return known->second;
-  Matrix matrix = layout.unpack(tiles, bytes);
+  ScaledWeights matrix = layout.unpack(tiles, bytes);
   return kernels_.emplace(geometry, Kernel{Convolution(geometry, matrix.weights), std::move(matrix.scales)})
       .first->second;
 }

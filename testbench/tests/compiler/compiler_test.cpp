@@ -42,15 +42,15 @@ TEST_CASE("a matrix comes back from its tiles") {
     const int outputs = 1 + static_cast<int>(random() % 40);
     const std::vector<std::int64_t> runs(1 + random() % 3, 1 + static_cast<int>(random() % 70));
     const ParameterLayout layout(open_design("small"), units, 8 << random() % 4, outputs, runs);
-    Matrix matrix{std::vector<std::int8_t>(outputs * runs.size() * runs[0]),
-                  std::vector<ChannelScale>(outputs)};
+    ScaledWeights matrix{std::vector<std::int8_t>(outputs * runs.size() * runs[0]),
+                         std::vector<ChannelScale>(outputs)};
     for (auto& weight : matrix.weights) weight = decode_weight(random() % 16);
     for (auto& scale : matrix.scales) {
       scale = {static_cast<std::int32_t>(random()), static_cast<std::int16_t>(random()),
                static_cast<std::uint8_t>(random() % 32)};
     }
     const Tiles tiles = layout.tiles(0, 1 + static_cast<int>(random() % 5));
-    const Matrix back = layout.unpack(tiles, layout.pack(tiles, matrix.weights, matrix.scales));
+    const ScaledWeights back = layout.unpack(tiles, layout.pack(tiles, matrix.weights, matrix.scales));
     REQUIRE(back.weights == matrix.weights);
     REQUIRE(back.scales == matrix.scales);
   }
