@@ -96,7 +96,7 @@ void add_disturbances(RandomCase& drawn) {
 
   Design& design = drawn.design;
   const Program program = compile(drawn.network, design, false);
-  const Cycle sustained = find_pace(design, program).shortest_period;
+  const Cycle sustained = find_pace(design, program, drawn.training_frames > 0).shortest_period;
   const Cycle period = with_rate ? draw_period(design, sustained, dice) : sustained;
   // A frame that just misses its descriptor delays the pipeline by a period.
   const Cycle per_frame = period < sustained ? sustained + period : period;
