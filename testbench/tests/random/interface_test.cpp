@@ -204,6 +204,3 @@ TEST_CASE("each rule for descriptors, broken alone, halts the engine until its s
 
 }  // namespace
 }  // namespace hydrate
-
-// SystemC's library wants this symbol, though Catch2 supplies main().
-extern "C" int sc_main(int /*argc*/, char* /*argv*/[]) { return 1; }
