@@ -26,7 +26,8 @@ Platform::Platform(const sc_core::sc_module_name& name, const Context& context, 
   SC_THREAD(run_reset);
   set_stack_size(kThreadStackBytes);
   SC_METHOD(take_interrupts);
-  for (auto& line : interrupts_) sensitive << line.posedge_event();
+  for (std::size_t line = 0; line < interrupts_.size(); ++line)
+    sensitive << interrupts_[line].posedge_event();
   dont_initialize();
 }
 

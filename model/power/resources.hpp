@@ -35,7 +35,7 @@ int lanes_of(const Design& design, int engine);
 
 Resources estimate_resources(const Design& design);
 
-// What the device has too few of, such as "11135 DSPs (the part has 1968)". Empty where the design fits, and
+// What the device has too few of, such as "11175 DSPs (the part has 1968)". Empty where the design fits, and
 // for an ASIC.
 std::vector<std::string> shortages(const Resources& needed, const Technology& technology);
 

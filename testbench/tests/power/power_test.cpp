@@ -76,8 +76,8 @@ TEST_CASE("energy is each counter times its coefficient") {
 
 TEST_CASE("zu19eg's resources equal the stated rule") {
   const Resources resources = estimate_resources(open_design("zu19eg"));
-  CHECK(resources.luts == 2208 * 43 + 19 * 660 + 64 * 16 + 144 * 4 + 6 * 3024);
-  CHECK(resources.flip_flops == 2208 * 23 + 19 * 64 + 64 * 16 + 144 * 4 + 6 * 3024);
+  CHECK(resources.luts == 2208 * 43 + 27 * 660 + 64 * 16 + 144 * 4 + 6 * 3024);
+  CHECK(resources.flip_flops == 2208 * 23 + 27 * 64 + 64 * 16 + 144 * 4 + 6 * 3024);
   CHECK(resources.dsps == 0);
   const int pre = 150'528, nnpe = 3 * 802'816 + 8 * 8704, lstm = 65'536 + 16'384 + 2 * 5120;
   const int hd = 896 * 512 + 8192, post = 512;
@@ -93,7 +93,7 @@ TEST_CASE("a design that does not fit says what is short") {
   CHECK(short_of("zu19eg", "zu19eg").empty());
   CHECK(short_of("zu15eg", "zu15eg").empty());
   CHECK(short_of("asic-fp32", "7nm").empty());
-  CHECK(short_of("zu19eg-fp32", "zu19eg").at(0) == "11135 DSPs (the part has 1968)");
+  CHECK(short_of("zu19eg-fp32", "zu19eg").at(0) == "11175 DSPs (the part has 1968)");
   CHECK_THAT(short_of("asic", "zu19eg").at(0), Contains("RAM blocks (the part has 2008)"));
 }
 

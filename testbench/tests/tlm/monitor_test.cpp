@@ -41,6 +41,7 @@ TEST_CASE("every block's port is monitored, and a reset clears the monitors") {
   });
   Surroundings surroundings("surroundings", accelerator);
   sc_core::sc_start(context.clock.until(1));
+  mend_stack_bounds();
 
   constexpr Cycle kLater = 1000;
   Burst burst{.bytes = 16, .beats = 1};
@@ -51,6 +52,7 @@ TEST_CASE("every block's port is monitored, and a reset clears the monitors") {
   }
   surroundings.reset.write(true);
   sc_core::sc_start(context.clock.until(2));
+  mend_stack_bounds();
   for (Block* block : blocks) CHECK_NOTHROW(block->bus.request(burst, kLater));
 }
 
