@@ -241,6 +241,7 @@ class Run {
 
 RunResult simulate(const Design& design, const Network& network, const RunRequest& request,
                    const Progress& progress) {
+  if (request.simulator == Simulator::kCosim) require_rtl(design);
   return Run(design, network, request, progress).perform();
 }
 

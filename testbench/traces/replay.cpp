@@ -60,12 +60,11 @@ class Player : public sc_core::sc_module, public Software {
     guarded([&] {
       if (!port_) wait(booted_);
       if (trace_.frames > 0) port_->start_camera(trace_.first_frame);
-      TraceReader reader(trace_.path);
-      for (TraceEvent event; event.kind != EventKind::kEnd;) {
-        event = reader.next();
-        wait(clock_.until(event.cycle));
-        apply(event);
-        progress_("replaying cycles", event.cycle, trace_.end);
+      while (event_.kind != EventKind::kEnd) {
+        event_ = reader_.next();
+        wait(clock_.until(event_.cycle));
+        apply(event_);
+        progress_("replaying cycles", event_.cycle, trace_.end);
       }
       stop_after(2);
     });
@@ -95,6 +94,9 @@ class Player : public sc_core::sc_module, public Software {
   Observer& observer_;
   const Progress& progress_;
   Clock clock_{trace_.header.design.clock_mhz};
+  // Not on play()'s stack, which is never unwound if the replay stops short.
+  TraceReader reader_{trace_.path};
+  TraceEvent event_;
   ControlPort* port_ = nullptr;
   RegisterAccess access_;
   sc_core::sc_event booted_, access_due_, stop_due_;
