@@ -30,7 +30,7 @@ bool narrow_lstm(Design& design) {
   for (int layer = 0; layer < design.lstm_layers(); ++layer) {
     if (lstm.lanes[layer] == kFewestLanes) continue;
     lstm.lanes[layer] /= 2;
-    if (design.lstm_resident()) lstm.resident_rows[layer] *= 2;
+    if (design.lstm_resident(layer)) lstm.resident_rows[layer] *= 2;
   }
   lstm.parameter_rows = std::min(2 * lstm.parameter_rows, kMostParameterRows);
   return true;

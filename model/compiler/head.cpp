@@ -24,7 +24,7 @@ void add_lstm_layer(Builder& builder, int index, Address sigmoid) {
   builder.require(name, "lstm.max_hidden", design.lstm.max_hidden, layer.hidden);
 
   const ParameterLayout layout(design, 1, lanes, kGates * layer.hidden, {layer.inputs, layer.hidden});
-  const bool resident = design.lstm_resident();
+  const bool resident = design.lstm_resident(index);
   if (resident) {
     builder.require(name, "lstm.resident_rows", design.lstm.resident_rows[index],
                     layout.groups() * layout.rows_per_group());

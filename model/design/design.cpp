@@ -22,12 +22,15 @@ class Consistency {
       refuse("{}: lstm.lanes must list 1 to {} layers, not {}", sources_.at("lstm.lanes").place,
              kMostLstmLayers, design.lstm_layers());
     }
-    require(!design.lstm_resident() || design.lstm.resident_rows.size() == design.lstm.lanes.size(),
+    require(design.lstm.resident_rows.empty() || design.lstm.resident_rows.size() == design.lstm.lanes.size(),
             "lstm.resident_rows", "must be empty, or as long as", "lstm.lanes");
     require(design.lane.cycles_per_step == 1 || design.lane.type == LaneType::kFp32, "lane.cycles_per_step",
             "must be 1 for", "lane.type");
     require(design.lane.units_per_multiplier == 1 || design.lane.type == LaneType::kInt8,
             "lane.units_per_multiplier", "must be 1 for", "lane.type");
+    const bool floats = design.lane.type == LaneType::kFp32;
+    require(design.nnpe.held_pixels == 1 || !floats, "nnpe.held_pixels", "must be 1 for", "lane.type");
+    require(design.nnpe.packed_rows == 1 || !floats, "nnpe.packed_rows", "must be 1 for", "lane.type");
     // The pre-processor packs a pixel a cycle into beats.
     require(design.bus_bytes() >= 3 * design.activation_bytes(), "bus.width_bits", "must be at least 128 for",
             "lane.type");

@@ -10,8 +10,11 @@
 namespace hydrate {
 
 // In the order of the RTL's LANE_TYPE.
-enum class LaneType { kShift, kInt8, kFp32 };
-constexpr std::array kLaneTypeNames{"shift", "int8", "fp32"};
+enum class LaneType { kShift, kInt8, kFp32, kOffset };
+constexpr std::array kLaneTypeNames{"shift", "int8", "fp32", "offset"};
+
+// Whether its weights are four-bit codes of powers of two.
+constexpr bool shifts(LaneType type) { return type == LaneType::kShift || type == LaneType::kOffset; }
 
 struct Design {
   std::string name;
@@ -42,6 +45,10 @@ struct Design {
     int parameter_rows = 0;  // vectors of weights in each half of a unit's parameter buffer
     int pool_lanes = 0;      // channels that max pooling takes in a cycle
     int ultra_buffers = 0;   // activation buffers that an FPGA holds in UltraRAM
+    int held_pixels = 1;     // that a row of weights serves before the lanes take the next
+    int packed_rows = 1;     // most kernel rows in one vector
+    int tile_rows = 0;       // that the compiler aims for; 0 fills a slot
+    int resident_rows = 0;   // of weights that stay on chip, beside the slots
   } nnpe;
 
   struct Lstm {
@@ -50,8 +57,10 @@ struct Design {
     int max_hidden = 0;
     int parameter_slots = 0;  // tiles in an engine's parameter buffer, when weights are streamed
     int parameter_rows = 0;   // vectors of weights in a slot
-    // Empty to stream the weights; otherwise, per engine, the vectors of weights that stay on chip.
+    // Per engine, the vectors of weights that stay on chip. 0, or an empty list, streams them.
     std::vector<int> resident_rows;
+    bool ultra_weights = false;     // an FPGA holds those in UltraRAM
+    bool keep_projections = false;  // of each frame's features, for all the windows that use them
   } lstm;
 
   struct Hd {
@@ -60,6 +69,7 @@ struct Design {
     int max_classes = 0;
     int encoder_bits = 0;  // dimensions encoded in a cycle
     int decoder_bits = 0;  // dimensions compared in a cycle
+    bool shared_encoder = true;
   } hd;
 
   struct Bus {
@@ -101,9 +111,11 @@ struct Design {
 
   int bus_bytes() const { return bus.width_bits / 8; }
   int activation_bytes() const { return lane.type == LaneType::kFp32 ? 4 : 1; }
-  int weight_bits() const { return std::array{4, 8, 32}[static_cast<int>(lane.type)]; }
+  int weight_bits() const { return std::array{4, 8, 32, 4}[static_cast<int>(lane.type)]; }
   const char* lane_name() const { return kLaneTypeNames[static_cast<int>(lane.type)]; }
-  bool lstm_resident() const { return !lstm.resident_rows.empty(); }
+  bool lstm_resident(int layer) const { return !lstm.resident_rows.empty() && lstm.resident_rows[layer] > 0; }
+  // Only the first layer's input is the same in every window.
+  bool lstm_projects(int layer) const { return lstm.keep_projections && layer == 0; }
   double milliseconds(double cycles) const { return cycles / (clock_mhz * 1e3); }
 
   // Engines are numbered along the pipeline: pre, nnpe, an engine per LSTM layer, hd, post.

@@ -15,7 +15,7 @@ double dram_peak_gb_s(const Design& design) {
 double bus_gb_s(const Design& design) { return design.clock_mhz * design.bus_bytes() / 1e3; }
 
 std::string block_ram_advice(const Design& design, const Resources& resources, const Technology& technology) {
-  if (design.lstm_resident()) return "lstm.resident_rows = [] streams the LSTM's weights";
+  if (!design.lstm.resident_rows.empty()) return "lstm.resident_rows = [] streams the LSTM's weights";
   const bool has_spare_ultra = resources.total.cost.ultra_rams < technology.device->ultra_rams / 2.0;
   return has_spare_ultra && design.nnpe.ultra_buffers < 3
              ? "raise nnpe.ultra_buffers, or lower nnpe.buffer_kib"

@@ -139,8 +139,8 @@ class Inventory {
     const auto& lstm = design_.lstm;
     const int lanes = lstm.lanes[layer];
     const int inputs = layer == 0 ? lstm.max_inputs : lstm.max_hidden;
-    const int slots = design_.lstm_resident() ? 1 : lstm.parameter_slots;
-    const int rows = design_.lstm_resident() ? lstm.resident_rows[layer] : lstm.parameter_rows;
+    const int slots = design_.lstm_resident(layer) ? 1 : lstm.parameter_slots;
+    const int rows = design_.lstm_resident(layer) ? lstm.resident_rows[layer] : lstm.parameter_rows;
     begin_engine("lstm", {{"LANE_TYPE", lane_type_},
                           {"LANES", lanes},
                           {"TREE_FAN_IN", design_.lane.tree_fan_in},

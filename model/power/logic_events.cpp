@@ -105,6 +105,7 @@ constexpr std::array<TypicalFlips, kLaneTypeNames.size()> kTypicalFlips{{
     {2.25, 1.89, 6.38, 3.89, 7.95},
     {2.25, 3.28, 5.56, 3.55, 7.95},
     {3.07, 2.81, 4.21, 3.16, 5.67},
+    {2.25, 1.89, 6.38, 3.89, 7.95},
 }};
 
 // Takes values in a row to be independent. Vectors that fill the ring of banks never turn it, and those of at

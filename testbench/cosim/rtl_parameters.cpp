@@ -34,11 +34,11 @@ Numbers nnpe(const Design::Nnpe& keys) {
 Numbers lstm(const Design& design, int layer) {
   return {{"MAX_INPUTS", layer == 0 ? design.lstm.max_inputs : design.lstm.max_hidden},
           {"MAX_HIDDEN", design.lstm.max_hidden},
-          {"PARAMETER_SLOTS", design.lstm_resident() ? 1 : design.lstm.parameter_slots}};
+          {"PARAMETER_SLOTS", design.lstm_resident(layer) ? 1 : design.lstm.parameter_slots}};
 }
 
 int lstm_rows(const Design& design, int layer) {
-  return design.lstm_resident() ? design.lstm.resident_rows[layer] : design.lstm.parameter_rows;
+  return design.lstm_resident(layer) ? design.lstm.resident_rows[layer] : design.lstm.parameter_rows;
 }
 
 Numbers hd(const Design::Hd& keys) {

@@ -95,7 +95,7 @@ Corners graph_corners(const Design& design, const Network& network) {
       {"int8 lanes", design.lane.type == LaneType::kInt8},
       {"shared multipliers", design.lane.units_per_multiplier > 1 && design.nnpe.units > 1},
       {"fp32 lanes", design.lane.type == LaneType::kFp32},
-      {"resident LSTM weights", design.lstm_resident()}};
+      {"resident LSTM weights", !design.lstm.resident_rows.empty()}};
 }
 
 Corners memory_corners(const Design& design, const Network& network) {

@@ -76,11 +76,11 @@ class GraphDrawer {
   }
 
   int draw_channels() {
-    const auto& [units, lanes, buffer_kib, rows, pool_lanes, ultra_buffers] = design_.nnpe;
-    const int edge = dice_.pick<int>({units, 2 * units, lanes, pool_lanes});
+    const Design::Nnpe& nnpe = design_.nnpe;
+    const int edge = dice_.pick<int>({nnpe.units, 2 * nnpe.units, nnpe.lanes, nnpe.pool_lanes});
     const int channels = dice_.one_in(2) ? edge + dice_.between(-1, 1) : dice_.size(1, 40);
-    return std::clamp(channels, 1,
-                      BufferShape(design_).step_lanes(1) * rows);  // so that a 1x1 convolution can follow
+    // A 1x1 convolution must be able to follow.
+    return std::clamp(channels, 1, BufferShape(design_).step_lanes(1) * nnpe.parameter_rows);
   }
 
   Layer draw_layer(LayerKind kind, bool with_residual) {
@@ -148,7 +148,7 @@ class GraphDrawer {
 
   std::int64_t rows_per_gate(int layer, int hidden) const {
     const Design::Lstm& lstm = design_.lstm;
-    return design_.lstm_resident() ? lstm.resident_rows[layer] / (kGates * hidden) : lstm.parameter_rows;
+    return design_.lstm_resident(layer) ? lstm.resident_rows[layer] / (kGates * hidden) : lstm.parameter_rows;
   }
 
   // That leave room for one hidden unit. The classifier counts as the layer after the last.

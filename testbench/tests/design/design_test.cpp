@@ -78,7 +78,7 @@ TEST_CASE("settings apply in order and need no quotes or brackets") {
                            "lstm.resident_rows=", "lane.type=fp32", "camera.fps=29.97", "technology=45nm"});
   CHECK(design.nnpe.units == 7);
   CHECK(design.lstm.lanes == std::vector{64, 32, 8});
-  CHECK_FALSE(design.lstm_resident());
+  CHECK_FALSE(design.lstm_resident(0));
   CHECK(design.lane.type == LaneType::kFp32);
   CHECK(design.camera.fps == 29.97);
   CHECK(design.technology == "45nm");
