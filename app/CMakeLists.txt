@@ -3,7 +3,9 @@ find_package(pugixml REQUIRED)
 
 hydrate_library(app hydrate_power hydrate_network hydrate_media hydrate_import hydrate_control hydrate_tlm
                 hydrate_cosim hydrate_synthesis hydrate_traces hydrate_random nlohmann_json::nlohmann_json)
-target_link_libraries(hydrate_app PRIVATE CLI11::CLI11 pugixml::pugixml)
+target_link_libraries(hydrate_app PRIVATE pugixml::pugixml)
 
-add_executable(hydrate main/main.cpp)
-target_link_libraries(hydrate PRIVATE hydrate_app)
+add_subdirectory(explore)
+
+add_executable(hydrate main/main.cpp main/command_line.cpp)
+target_link_libraries(hydrate PRIVATE hydrate_explore CLI11::CLI11)

@@ -1,7 +1,7 @@
 #include <cstdlib>
 #include <systemc>
 
-#include "app/command_line.hpp"
+#include "app/main/command_line.hpp"
 
 int sc_main(int argc, char* argv[]) { return hydrate::run_command_line(argc, argv); }
 

@@ -1,4 +1,4 @@
-#include "app/command_line.hpp"
+#include "app/main/command_line.hpp"
 
 #include <unistd.h>
 

@@ -1,0 +1,1 @@
+hydrate_library(explore hydrate_app)
