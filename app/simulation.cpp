@@ -155,8 +155,8 @@ class Run {
   }
 
   void watch(Observers& observers) {
-    observers.add(counter_);
-    if (with_values_) observers.add(sampler_);
+    observers.add_except_bursts(counter_);
+    if (with_values_) observers.add_except_bursts(sampler_);
     if (!request_.watch) return;
     for (Observer* observer : request_.watch(program_)) observers.add(*observer);
   }

@@ -18,8 +18,8 @@ ServiceFlow::ServiceFlow(const Workload& workload, const Camera& camera, Observe
       jobs_(program_, design_, workload.training_frames),
       table_(program_),
       descriptor_faults_(workload.faults) {
-  observers.add(*this);
-  observers.add(table_);
+  observers.add_except_bursts(*this);
+  observers.add_except_bursts(table_);
 }
 
 void ServiceFlow::boot(Processor& cpu) {

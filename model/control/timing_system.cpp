@@ -1,7 +1,7 @@
 #include "model/control/timing_system.hpp"
 
 #include <algorithm>
-#include <deque>
+#include <memory>
 #include <stdexcept>
 
 #include "model/timing/blocks.hpp"
@@ -24,21 +24,20 @@ class TimingSystem : ControlPort {
         dram_(design_),
         memory_(workload.program.memory_bytes) {
     for (int number = 0; number < design_.engines(); ++number) {
-      seats_.emplace_back(*this, number, make_engine({design_, number, false, observers}));
+      seats_.push_back(
+          std::make_unique<Seat>(*this, number, make_engine({design_, number, false, observers})));
     }
   }
 
   const ServiceFlow& run() {
-    auto& pre = dynamic_cast<Pre&>(*seats_[Design::kPreEngine].engine);
+    auto& pre = dynamic_cast<Pre&>(*seats_[Design::kPreEngine]->engine);
     while (!cpu_.halted()) {
-      Seat& sleeper = *std::ranges::min_element(seats_, {}, &Seat::wake);
+      Seat& sleeper = **std::ranges::min_element(seats_, {}, &Seat::wake);
       const Cycle frame = std::max(camera_.next_cycle(), camera_.period() == 0 ? pre.awaiting_from() : 0);
       const Cycle software = cpu_.next_cycle();
       const Cycle now = std::min({sleeper.wake, frame, software});
-      disturbed_ = false;
       if (bus_.next_decision() < now) {
-        // Most events are bursts, and only an engine's last one brings another event nearer.
-        while (bus_.next_decision() < now && !disturbed_) arbitrate();
+        arbitrate_before(now);
       } else if (now == kNever) {
         throw std::logic_error("the timing model is deadlocked: " + flow_.unfinished());
       } else if (now == sleeper.wake) {
@@ -57,7 +56,7 @@ class TimingSystem : ControlPort {
   }
 
  private:
-  struct Seat : EngineHost {
+  struct Seat final : EngineHost {
     Seat(TimingSystem& owner, int place, std::unique_ptr<Engine> block)
         : system(owner), number(place), engine(std::move(block)) {
       engine->start(*this);
@@ -77,6 +76,11 @@ class TimingSystem : ControlPort {
     Cycle wake = kNever;
   };
 
+  // Most events are bursts, and only an engine's last one brings another event nearer.
+  [[gnu::flatten, gnu::noinline]] void arbitrate_before(Cycle limit) {
+    for (disturbed_ = false; bus_.next_decision() < limit && !disturbed_;) arbitrate();
+  }
+
   void arbitrate() {
     bus_.arbitrate(
         bus_.next_decision(),
@@ -88,12 +92,13 @@ class TimingSystem : ControlPort {
         },
         [&](int master, const Grant& grant) {
           if (master == Design::kPreEngine) disturbed_ = true;
-          seats_[master].engine->grant(grant);
+          Seat& seat = *seats_[master];
+          seat.engine->grant(grant, seat);
         });
   }
 
   void access(RegisterAccess& access) override {
-    Engine& engine = *seats_.at(access.engine).engine;
+    Engine& engine = *seats_.at(access.engine)->engine;
     if (access.write) return engine.write_register(access.offset, access.value, access.cycle);
     access.value = engine.read_register(access.offset, access.cycle);
   }
@@ -110,7 +115,7 @@ class TimingSystem : ControlPort {
   Interconnect bus_;
   DramTiming dram_;
   Memory memory_;
-  std::deque<Seat> seats_;
+  std::vector<std::unique_ptr<Seat>> seats_;
   bool disturbed_ = false;
 };
 

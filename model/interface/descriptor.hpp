@@ -4,6 +4,7 @@
 
 #include <array>
 #include <cstdint>
+#include <cstring>
 #include <vector>
 
 namespace hydrate {
@@ -120,7 +121,7 @@ constexpr int kBodyOffset = 416;
 class Descriptor {
  public:
   template <typename Part>
-  Part get() const {
+  [[gnu::flatten]] Part get() const {
     Part part;
     int bit = Part::kOffset;
     part.each([&](const char* /*name*/, int bits, std::int64_t& value) { value = take(bit, bits); });
@@ -129,7 +130,7 @@ class Descriptor {
 
   // Refuses a value that its field cannot hold.
   template <typename Part>
-  Descriptor& set(Part part) {
+  [[gnu::flatten]] Descriptor& set(Part part) {
     int bit = Part::kOffset;
     part.each([&](const char* name, int bits, std::int64_t value) { put(bit, bits, value, name); });
     return *this;
@@ -151,8 +152,31 @@ class Descriptor {
 
  private:
   std::uint32_t parity() const;
-  std::int64_t take(int& bit, int bits) const;
-  void put(int& bit, int bits, std::int64_t value, const char* name);
+  [[noreturn]] static void refuse_value(const char* name, std::int64_t value, int width);
+
+  // Inlined, a field's place and width are constants.
+  std::int64_t take(int& bit, int bits) const {
+    const int width = bits < 0 ? -bits : bits;
+    std::uint64_t word = 0;
+    std::memcpy(&word, &bytes[bit / 8], sizeof word);
+    word <<= 64 - width - bit % 8;
+    bit += width;
+    return bits < 0 ? static_cast<std::int64_t>(word) >> (64 - width)
+                    : static_cast<std::int64_t>(word >> (64 - width));
+  }
+
+  void put(int& bit, int bits, std::int64_t value, const char* name) {
+    const int width = bits < 0 ? -bits : bits;
+    const std::int64_t range = std::int64_t{1} << width;
+    const std::int64_t lowest = bits < 0 ? -range / 2 : 0;
+    if (value < lowest || value >= lowest + range) refuse_value(name, value, width);
+    const std::uint64_t mask = static_cast<std::uint64_t>(range - 1) << (bit % 8);
+    std::uint64_t word = 0;
+    std::memcpy(&word, &bytes[bit / 8], sizeof word);
+    word = (word & ~mask) | ((static_cast<std::uint64_t>(value) << (bit % 8)) & mask);
+    std::memcpy(&bytes[bit / 8], &word, sizeof word);
+    bit += width;
+  }
 };
 
 #define HYDRATE_MEMBER(name, bits, meaning) std::int64_t name = 0;

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <array>
+#include <utility>
 
 namespace hydrate {
 
@@ -9,7 +10,8 @@ Engine::Engine(const EngineSetup& setup)
     : design_(setup.design),
       with_values_(setup.with_values),
       number_(setup.number),
-      observer_(setup.observer) {
+      observer_(setup.observer),
+      splitter_(setup.design) {
   status_.set(kWasReset, 0);
 }
 
@@ -17,12 +19,6 @@ void Engine::start(EngineHost& host) {
   host_ = &host;
   sequence_ = serve();
   sequence_.handle().resume();
-}
-
-void Engine::grant(const Grant& grant) {
-  grant_ = grant;
-  if (grant.failed) faults_ |= kBusError;
-  parked_.resume();
 }
 
 std::uint32_t Engine::read_register(Register offset, Cycle setup) const {
@@ -130,49 +126,35 @@ Task Engine::load(Cycle& now) {
   now = loaded;
 }
 
-Task Engine::read(Address address, std::int64_t beats, std::uint8_t* target, Cycle asked, HeldCopy* copy) {
-  address &= -design_.bus_bytes();
-  const Address end = address + beats * design_.bus_bytes();
+Suspend Engine::read(Address address, std::int64_t beats, std::uint8_t* target, Cycle asked, HeldCopy* copy) {
   reader_free_ = std::max(reader_free_, asked) + 1;
-  for (Address next = address; next < end; next += burst_.bytes) {
-    burst_.copy = {.held = copy ? copy->held : 0};
-    co_await transfer(false, next, end, target ? target + (next - address) : nullptr, reader_free_);
-    reader_free_ = grant_.granted + 1;
-    if (copy) {
-      copy->unchanged = copy->unchanged && burst_.copy.unchanged;
-      copy->current = std::min(copy->current, burst_.copy.current);
-    }
-  }
-  last_beat_ = grant_.completed;
+  if (beats == 0) return Suspend(parked_, true);
   counters_.read_beats += beats;
+  copy_ = target ? copy : nullptr;
+  splitter_.burst.copy = {.held = copy_ ? copy_->held : 0};
+  splitter_.begin(false, address & -design_.bus_bytes(), beats * design_.bus_bytes(), target);
+  host_->request(splitter_.burst, reader_free_);
+  return pause();
+}
+
+// A run is unchanged if all its bursts are.
+void Engine::merge_copy() {
+  const HeldCopy answered = std::exchange(splitter_.burst.copy, {.held = copy_->held});
+  copy_->unchanged = copy_->unchanged && answered.unchanged;
+  copy_->current = std::min(copy_->current, answered.current);
 }
 
 // From the datapath's done pulse to the last write response.
 Task Engine::store(Cycle& now, ByteSpan bytes) {
   const Address address = header_.store_address;
-  const Address end = address + header_.store_bytes;
+  copy_ = nullptr;
+  splitter_.begin(true, address, header_.store_bytes, bytes.data());
   // The first word is asked for, arrives, passes the FIFO, and then the address is offered.
-  Cycle valid = now + 3 + store_latency();
-  for (Address next = address; next < end; next += burst_.bytes) {
-    co_await transfer(true, next, end, with_values_ ? &bytes[next - address] : nullptr, valid);
-    valid = grant_.completed + 2;
-    counters_.write_beats += burst_.beats;
-  }
-  counters_.store_stalls += grant_.completed - now;
-  now = grant_.completed;
-}
-
-// Asks for the next burst of a run. A burst ends at a multiple of the design's burst size.
-Suspend Engine::transfer(bool write, Address address, Address end, std::uint8_t* data, Cycle valid) {
-  const int bus_bytes = design_.bus_bytes();
-  const Address limit = std::min(end, (address | (design_.bus.burst_bytes - 1)) + 1);
-  burst_.write = write;
-  burst_.address = address;
-  burst_.bytes = static_cast<int>(limit - address);
-  burst_.beats = static_cast<int>(limit - (address & -bus_bytes) + bus_bytes - 1) / bus_bytes;
-  burst_.data = data;
-  host_->request(burst_, valid);
-  return pause();
+  host_->request(splitter_.burst, now + 3 + store_latency());
+  co_await pause();
+  counters_.write_beats += splitter_.beats(address, address + header_.store_bytes - 1);
+  counters_.store_stalls += last_response_ - now;
+  now = last_response_;
 }
 
 }  // namespace hydrate

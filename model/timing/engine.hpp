@@ -1,6 +1,6 @@
 // What every engine does around its datapath, as rtl/common/engine_shell.sv does: it fetches a descriptor,
 // runs up to three loads, executes, stores and retires. An engine is one sequence that works out its cycles
-// ahead of time, and pauses only for a burst's grant, a doorbell, a frame, or its own retirement.
+// ahead of time, and pauses only for a run of bursts, a doorbell, a frame, or its own retirement.
 #pragma once
 
 #include <cstdint>
@@ -8,7 +8,7 @@
 
 #include "model/design/design.hpp"
 #include "model/interface/descriptor.hpp"
-#include "model/timing/burst.hpp"
+#include "model/timing/burst_splitter.hpp"
 #include "model/timing/observer.hpp"
 #include "model/timing/task.hpp"
 
@@ -54,7 +54,14 @@ class Engine {
   virtual ~Engine() = default;
 
   void start(EngineHost& host);
-  void grant(const Grant& grant);
+  // `host` is the one that it was started with. Its type lets most bursts go without an indirect call.
+  template <typename Host>
+  void grant(const Grant& grant, Host& host) {
+    if (grant.failed) faults_ |= kBusError;
+    if (copy_) merge_copy();
+    if (!splitter_.advance()) return finish_run(grant);
+    host.request(splitter_.burst, splitter_.burst.write ? grant.completed + 2 : grant.granted + 1);
+  }
   void wake() { parked_.resume(); }
 
   // `setup` is the access's first cycle on the control bus.
@@ -76,7 +83,8 @@ class Engine {
 
   // Reads a run of beats, asked for in cycle `asked`. Leaves the last one's cycle in last_beat().
   // `copy`, if any, says which version `target` holds, and learns whether that still stands.
-  Task read(Address address, std::int64_t beats, std::uint8_t* target, Cycle asked, HeldCopy* copy = nullptr);
+  [[nodiscard]] Suspend read(Address address, std::int64_t beats, std::uint8_t* target, Cycle asked,
+                             HeldCopy* copy = nullptr);
   Cycle last_beat() const { return last_beat_; }
 
   Suspend pause() { return Suspend(parked_); }
@@ -92,7 +100,16 @@ class Engine {
   bool pending(std::uint32_t tail, std::uint32_t status) const;
   Task load(Cycle& now);
   Task store(Cycle& now, ByteSpan bytes);
-  Suspend transfer(bool write, Address address, Address end, std::uint8_t* data, Cycle valid);
+  void merge_copy();
+  void finish_run(const Grant& last) {
+    if (splitter_.burst.write) {
+      last_response_ = last.completed;
+    } else {
+      reader_free_ = last.granted + 1;
+      last_beat_ = last.completed;
+    }
+    parked_.resume();
+  }
 
   const int number_;
   Observer& observer_;
@@ -100,8 +117,9 @@ class Engine {
   Task sequence_;
   std::coroutine_handle<> parked_;
 
-  Burst burst_;
-  Grant grant_;
+  BurstSplitter splitter_;
+  HeldCopy* copy_ = nullptr;  // of the run in progress
+  Cycle last_response_ = 0;
   Cycle reader_free_ = 0;
   Cycle last_beat_ = 0;
 

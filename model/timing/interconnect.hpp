@@ -19,21 +19,23 @@ struct DramAnswer {
 // a decision never depends on the order in which a simulator runs things.
 class Interconnect {
  public:
-  Interconnect(const Design& design, Observer& observer);
+  Interconnect(const Design& design, Observers& observers);
 
-  void request(int master, Burst& burst, Cycle valid);
+  void request(int master, Burst& burst, Cycle valid) {
+    Channel& channel = burst.write ? writes_ : reads_;
+    bursts_[master] = &burst;
+    channel.valid[master] = valid;
+    channel.next = std::min(channel.next, std::max(valid, channel.free));
+  }
   const Burst& burst_of(int master) const { return *bursts_[master]; }
-  Cycle next_decision() const { return std::min(next_decision(reads_), next_decision(writes_)); }
+  Cycle next_decision() const { return std::min(reads_.next, writes_.next); }
 
   // Grants what is due now, the read first. `access(master, accepted)` gives DRAM's answer, and
   // `answer(master, grant)` may ask for the master's next burst.
   template <typename Access, typename Answer>
   void arbitrate(Cycle now, Access access, Answer answer) {
-    for (Channel* channel : {&reads_, &writes_}) {
-      if (next_decision(*channel) > now) continue;
-      const int master = take_winner(*channel, now);
-      answer(master, book(*channel, master, now, access(master, now + 1)));
-    }
+    if (reads_.next <= now) decide(reads_, now, access, answer);
+    if (writes_.next <= now) decide(writes_, now, access, answer);
   }
 
  private:
@@ -41,18 +43,42 @@ class Interconnect {
 
   struct Channel {
     std::array<Cycle, kMostMasters> valid;  // per master
-    Cycle earliest = kNever;                // of those
     Cycle free = 0;
+    Cycle next = kNever;             // when it is free and a request is valid
     std::vector<Cycle> completions;  // of the last bursts, as many as may be outstanding
     std::size_t oldest = 0;
   };
 
-  static Cycle next_decision(const Channel& channel) { return std::max(channel.earliest, channel.free); }
-  static int take_winner(Channel& channel, Cycle now);
-  Grant book(Channel& channel, int master, Cycle now, const DramAnswer& dram);
+  // The NNPE first, as it sets the frame rate, then the pre-processor, as a camera cannot wait, and then the
+  // engine furthest down the pipeline, whose frame is the oldest.
+  int winner(const Channel& channel, Cycle now) const {
+    if (channel.valid[Design::kNnpeEngine] <= now) return Design::kNnpeEngine;
+    if (channel.valid[Design::kPreEngine] <= now) return Design::kPreEngine;
+    int master = last_master_;
+    while (channel.valid[master] > now) --master;
+    return master;
+  }
+
+  template <typename Access, typename Answer>
+  void decide(Channel& channel, Cycle now, Access access, Answer answer) {
+    const int master = winner(channel, now);
+    const DramAnswer dram = access(master, now + 1);
+    channel.completions[channel.oldest] = dram.cycle;
+    if (++channel.oldest == channel.completions.size()) channel.oldest = 0;
+    channel.free = std::max(now, channel.completions[channel.oldest]) + 1;
+    channel.valid[master] = channel.next = kNever;
+
+    if (observers_.hear_bursts()) report(master, now, dram);
+    // Read data passes a register on its way back.
+    answer(master, Grant{now, bursts_[master]->write ? dram.cycle : dram.cycle + 1, dram.failed});
+    if (channel.next > channel.free) channel.next = std::max(channel.free, std::ranges::min(channel.valid));
+  }
+
+  void report(int master, Cycle granted, DramAnswer dram) const;
 
   int bus_bytes_;
-  Observer& observer_;
+  int last_master_;
+  Observers& observers_;
   Channel reads_, writes_;
   std::array<Burst*, kMostMasters> bursts_{};
 };

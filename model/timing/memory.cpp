@@ -1,19 +1,25 @@
 #include "model/timing/memory.hpp"
 
+#include <sys/mman.h>
+
 #include <algorithm>
 #include <new>
 
 namespace hydrate {
 
+// Mapped, because calloc would clear every byte of a block that it has used before.
 Memory::Memory(Address bytes)
     : bytes_(bytes),
-      contents_(static_cast<std::uint8_t*>(std::calloc(bytes, 1)), &std::free),
-      page_versions_((bytes >> kPageShift) + 1) {
-  if (!contents_) throw std::bad_alloc();
+      page_versions_((bytes >> kPageShift) + 1),
+      contents_(static_cast<std::uint8_t*>(
+          mmap(nullptr, bytes, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0))) {
+  if (contents_ == MAP_FAILED) throw std::bad_alloc();
 }
 
+Memory::~Memory() { munmap(contents_, bytes_); }
+
 void Memory::write(Address address, ByteView bytes) {
-  std::ranges::copy(bytes, contents_.get() + address);
+  std::ranges::copy(bytes, contents_ + address);
   ++version_;
   for (Address page = address >> kPageShift; page << kPageShift < address + std::ssize(bytes); ++page) {
     page_versions_[page] = version_;
@@ -21,7 +27,7 @@ void Memory::write(Address address, ByteView bytes) {
 }
 
 void Memory::read(Address address, ByteSpan bytes) const {
-  std::copy_n(contents_.get() + address, bytes.size(), bytes.begin());
+  std::copy_n(contents_ + address, bytes.size(), bytes.begin());
 }
 
 void Memory::read(Address address, ByteSpan bytes, HeldCopy& copy) const {

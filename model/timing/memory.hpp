@@ -1,8 +1,6 @@
 #pragma once
 
 #include <cstdint>
-#include <cstdlib>
-#include <memory>
 #include <vector>
 
 #include "model/timing/burst.hpp"
@@ -14,6 +12,9 @@ namespace hydrate {
 class Memory {
  public:
   explicit Memory(Address bytes);
+  Memory(const Memory&) = delete;
+  Memory& operator=(const Memory&) = delete;
+  ~Memory();
 
   bool holds(Address address, std::int64_t bytes) const { return address >= 0 && address + bytes <= bytes_; }
   void write(Address address, ByteView bytes);
@@ -24,8 +25,8 @@ class Memory {
   static constexpr int kPageShift = 12;
 
   Address bytes_;
-  std::unique_ptr<std::uint8_t, decltype(&std::free)> contents_;
   std::vector<Version> page_versions_;
+  std::uint8_t* contents_;
   Version version_ = 1;
 };
 

@@ -78,9 +78,17 @@ class Observer {
 
 class Observers : public Observer {
  public:
-  void add(Observer& observer) { all_.push_back(&observer); }
+  void add(Observer& observer) {
+    add_except_bursts(observer);
+    of_bursts_.push_back(&observer);
+  }
+  // Nearly all events are bursts, so a run is faster if nobody hears them.
+  void add_except_bursts(Observer& observer) { all_.push_back(&observer); }
+  bool hear_bursts() const { return !of_bursts_.empty(); }
 
-  void on_burst(const BurstRecord& burst) override { tell(&Observer::on_burst, burst); }
+  void on_burst(const BurstRecord& burst) override {
+    for (Observer* observer : of_bursts_) observer->on_burst(burst);
+  }
   void on_retirement(const Retirement& retirement) override { tell(&Observer::on_retirement, retirement); }
   void on_interrupt(int engine, Cycle raised) override { tell(&Observer::on_interrupt, engine, raised); }
   void on_register(const RegisterAccess& access) override { tell(&Observer::on_register, access); }
@@ -100,7 +108,7 @@ class Observers : public Observer {
     for (Observer* observer : all_) (observer->*event)(args...);
   }
 
-  std::vector<Observer*> all_;
+  std::vector<Observer*> all_, of_bursts_;
 };
 
 }  // namespace hydrate

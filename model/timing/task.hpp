@@ -52,10 +52,13 @@ class [[nodiscard]] Task {
 
 // Suspends the coroutine, and leaves its handle for whoever will resume it.
 struct Suspend : std::suspend_always {
-  explicit Suspend(std::coroutine_handle<>& place) : parked(place) {}
+  explicit Suspend(std::coroutine_handle<>& place, bool already_over = false)
+      : parked(place), over(already_over) {}
+  bool await_ready() const noexcept { return over; }
   void await_suspend(std::coroutine_handle<> handle) const noexcept { parked = handle; }
 
   std::coroutine_handle<>& parked;
+  bool over;
 };
 
 }  // namespace hydrate

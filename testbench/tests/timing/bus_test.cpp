@@ -28,7 +28,7 @@ TEST_CASE("a read pays for a closed row and for a refresh") {
 }
 
 TEST_CASE("the interconnect grants by priority and limits outstanding reads") {
-  Observer nobody;
+  Observers nobody;
   Interconnect bus(open_design("zu19eg"), nobody);
   std::array<Burst, 6> bursts{};
   for (int master = 0; master < 6; ++master) bus.request(master, bursts[master], master == 5 ? 11 : 10);
