@@ -51,6 +51,7 @@ lstm/lstm_cell.sv
 lstm/lstm.sv
 hd/hd_encoder.sv
 hd/hd_decoder.sv
+hd/hd_votes.sv
 hd/hd.sv
 post/post.sv
 hydrate.sv

@@ -26,9 +26,11 @@ module hydrate #(
     parameter integer HD_MAX_CLASSES       = 128,
     parameter integer HD_ENCODER_BITS      = 16,
     parameter integer HD_DECODER_BITS      = 128,
+    parameter integer HD_SHARED_ENCODER    = 1,
     localparam integer ENGINES = 4 + LSTM_LAYERS,
     localparam integer NNPE_OUTPUT_BYTES = lane_pkg::activation_bits(LANE_TYPE) / 8 *
                                            (NNPE_UNITS > NNPE_POOL_LANES ? NNPE_UNITS : NNPE_POOL_LANES),
+    localparam integer HD_SLICE_BITS = HD_ENCODER_BITS > 8 ? HD_ENCODER_BITS : 8,
     localparam integer TRACED_COUNTER_BITS = 64 * interface_pkg::COUNTERS
 ) (
     input  logic               clk_i,
@@ -57,7 +59,7 @@ module hydrate #(
     output logic [8:0]                             trace_bytes_o,
     output logic [8*NNPE_OUTPUT_BYTES-1:0]         trace_data_o,
     output logic                                   trace_slice_valid_o,
-    output logic [HD_ENCODER_BITS-1:0]             trace_slice_o,
+    output logic [HD_SLICE_BITS-1:0]               trace_slice_o,
 
 `include "memory_ports.svh"
 );
@@ -140,14 +142,15 @@ module hydrate #(
   end
 
   hd #(
-      .BUS_BYTES   (BUS_BYTES),
-      .BURST_BYTES (BURST_BYTES),
-      .LANE_TYPE   (LANE_TYPE),
-      .DIMENSIONS  (HD_DIMENSIONS),
-      .MAX_FEATURES(HD_MAX_FEATURES),
-      .MAX_CLASSES (HD_MAX_CLASSES),
-      .ENCODER_BITS(HD_ENCODER_BITS),
-      .DECODER_BITS(HD_DECODER_BITS)
+      .BUS_BYTES     (BUS_BYTES),
+      .BURST_BYTES   (BURST_BYTES),
+      .LANE_TYPE     (LANE_TYPE),
+      .DIMENSIONS    (HD_DIMENSIONS),
+      .MAX_FEATURES  (HD_MAX_FEATURES),
+      .MAX_CLASSES   (HD_MAX_CLASSES),
+      .ENCODER_BITS  (HD_ENCODER_BITS),
+      .DECODER_BITS  (HD_DECODER_BITS),
+      .SHARED_ENCODER(HD_SHARED_ENCODER)
   ) hd_engine (.*, `ENGINE_PORTS(HD));
 
   post #(

@@ -24,7 +24,7 @@ const std::vector<EnergyGroup> kGroups{
     {{"lstm"}, {"lstm_flip"}},
     {{"output_stage", "lstm_cell"}, {"multiply", "multiply_flip"}},
     {{"pre"}, {"colour"}},
-    {{"hd", "hd_encoder", "hd_decoder"}, {"bit_op"}},
+    {{"hd", "hd_encoder", "hd_decoder", "hd_votes"}, {"bit_op"}},
     {{/* any other */}, {"parameter_flip", "moved_byte", "narrow_byte", "busy_cycle"}},
 };
 

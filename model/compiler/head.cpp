@@ -95,7 +95,7 @@ void compile_classifier(Builder& builder) {
   }
 
   const std::int64_t bytes = hd.dimensions / 8;
-  const int slice_bytes = design.hd.encoder_bits / 8;
+  const int slice_bytes = slice_bits(design.hd) / 8;
   const int word_bytes = design.hd.decoder_bits / 8;
   const Address positions =
       builder.add_constant(features * bytes, [&] { return transposed(hd.positions, features, slice_bytes); });

@@ -6,8 +6,12 @@
 #include <cstdint>
 
 #include "model/base/numbers.hpp"
+#include "model/design/design.hpp"
 
 namespace hydrate {
+
+// An encoder that is narrower than a byte passes over each slice several times.
+inline int slice_bits(const Design::Hd& hd) { return std::max(8, hd.encoder_bits); }
 
 // Transposes a table of `rows` rows, whose cells are `cell_bytes` long.
 inline Bytes transposed(ByteView table, std::int64_t rows, std::int64_t cell_bytes) {

@@ -42,7 +42,7 @@ std::vector<Key> design_keys(Design& design) {
       {"hd.dimensions", &hd.dimensions, {64, 32768}, "Bits in a hypervector (the paper's D)"},
       {"hd.max_features", &hd.max_features, {1, 4096}, "Hypervectors in the position memory"},
       {"hd.max_classes", &hd.max_classes, {1, 4096}, "Hypervectors in the exemplar memory"},
-      {"hd.encoder_bits", &hd.encoder_bits, powers_of_two(8, 1024), "Dimensions encoded in a cycle; divides hd.dimensions"},
+      {"hd.encoder_bits", &hd.encoder_bits, powers_of_two(1, 1024), "Dimensions encoded in a cycle; divides hd.dimensions"},
       {"hd.decoder_bits", &hd.decoder_bits, powers_of_two(8, 1024), "Dimensions compared in a cycle; divides hd.dimensions"},
       {"hd.shared_encoder", &hd.shared_encoder, {}, "Training uses the classifier's encoder, and has none of its own"},
       {"bus.width_bits", &bus.width_bits, powers_of_two(64, 1024), "Width of the AXI data bus"},

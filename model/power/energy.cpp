@@ -5,6 +5,7 @@
 #include <map>
 
 #include "model/base/numbers.hpp"
+#include "model/compiler/slices.hpp"
 #include "model/power/logic_events.hpp"
 #include "model/power/sram.hpp"
 
@@ -107,9 +108,10 @@ Activity EnergyModel::without_estimated(int engine, Activity activity, std::vect
     activity.table_read_bytes = 0;
   }
   if (design_.estimate.associative_memory && engine == design_.hd_engine()) {
-    // The encoder reads two bits for each that it counts, and the decoder one.
+    // The decoder reads one bit for each that it counts, and the encoder two, or more if it is serial.
+    const std::int64_t reads = 2 * slice_bits(design_.hd) / design_.hd.encoder_bits;
     const std::int64_t searched =
-        std::max<std::int64_t>(0, 2 * activity.bit_ops - 8 * activity.table_read_bytes);
+        std::max<std::int64_t>(0, (reads * activity.bit_ops - 8 * activity.table_read_bytes) / (reads - 1));
     add_scaled(terms, term(Drain::kMemory, "bits searched", "estimate.cam_bit_pj", 1), searched);
     activity.bit_ops -= searched;
     activity.table_read_bytes -= searched / 8;

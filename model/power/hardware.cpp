@@ -5,6 +5,7 @@
 #include <set>
 
 #include "model/base/numbers.hpp"
+#include "model/compiler/slices.hpp"
 #include "model/design/buffer_shape.hpp"
 #include "model/power/lane_parts.hpp"
 
@@ -159,6 +160,19 @@ class Inventory {
     add_output_buffer(element_, lstm.max_hidden);
   }
 
+  void add_hd_encoder(const char* features, const char* positions, const char* levels) {
+    const auto& hd = design_.hd;
+    add("hd_encoder", {{"BUS_BYTES", bus_},
+                       {"LANE_TYPE", lane_type_},
+                       {"DIMENSIONS", hd.dimensions},
+                       {"MAX_FEATURES", hd.max_features},
+                       {"BITS", hd.encoder_bits}});
+    const std::int64_t slices = hd.dimensions / slice_bits(hd);
+    add_stream_ram(features, Holds::kData, element_, hd.max_features);
+    add_stream_ram(positions, Holds::kTables, slice_bits(hd) / 8, slices * hd.max_features);
+    add_stream_ram(levels, Holds::kTables, slice_bits(hd) / 8, slices * 256);
+  }
+
   void add_hd() {
     const auto& hd = design_.hd;
     begin_engine("hd", {{"LANE_TYPE", lane_type_},
@@ -166,22 +180,18 @@ class Inventory {
                         {"MAX_FEATURES", hd.max_features},
                         {"MAX_CLASSES", hd.max_classes},
                         {"ENCODER_BITS", hd.encoder_bits},
-                        {"DECODER_BITS", hd.decoder_bits}});
-    add("hd_encoder", {{"BUS_BYTES", bus_},
-                       {"LANE_TYPE", lane_type_},
-                       {"DIMENSIONS", hd.dimensions},
-                       {"MAX_FEATURES", hd.max_features},
-                       {"BITS", hd.encoder_bits}});
-    const std::int64_t slices = hd.dimensions / hd.encoder_bits;
-    add_stream_ram("features", Holds::kData, element_, hd.max_features);
-    add_stream_ram("positions", Holds::kTables, hd.encoder_bits / 8, slices * hd.max_features);
-    add_stream_ram("levels", Holds::kTables, hd.encoder_bits / 8, slices * 256);
-    add_ram({.name = "votes", .width_bits = 16 * hd.encoder_bits, .words = slices});
+                        {"DECODER_BITS", hd.decoder_bits},
+                        {"SHARED_ENCODER", hd.shared_encoder}});
+    add_hd_encoder("features", "positions", "levels");
+    if (!hd.shared_encoder) add_hd_encoder("training features", "training positions", "training levels");
+    const std::int64_t quads = ceil_div(hd.dimensions, 32);
+    add("hd_votes", {{"QUADS", quads}});
+    add_ram({.name = "votes", .width_bits = 16 * 32, .words = quads});
     const int query_bits = std::max({32, hd.encoder_bits, hd.decoder_bits});
     add_ram({.name = "query",
              .width_bits = query_bits,
              .words = ceil_div(hd.dimensions, query_bits),
-             .lane_bits = hd.encoder_bits});
+             .lane_bits = slice_bits(hd)});
 
     add("hd_decoder", {{"BUS_BYTES", bus_},
                        {"DIMENSIONS", hd.dimensions},
@@ -191,7 +201,7 @@ class Inventory {
         round_up(hd.dimensions, std::max(design_.bus.width_bits, hd.decoder_bits)) / hd.decoder_bits;
     add_stream_ram("exemplars", Holds::kTables, hd.decoder_bits / 8, hd.max_classes * pitch);
     add_ram({.name = "sums", .width_bits = 32, .words = hd.max_classes});
-    add_output_buffer(4, std::max<std::int64_t>(hd.max_classes, ceil_div(hd.dimensions, 32)));
+    add_output_buffer(4, std::max<std::int64_t>(hd.max_classes, quads));
   }
 
   void add_post() {

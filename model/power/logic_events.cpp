@@ -7,6 +7,7 @@
 #include <cmath>
 
 #include "model/base/numbers.hpp"
+#include "model/compiler/slices.hpp"
 #include "model/design/buffer_shape.hpp"
 #include "model/power/hardware.hpp"
 
@@ -148,7 +149,7 @@ void add_nnpe_paths(Work& work, const Design& design, double steps) {
 
 // The bits of the widest row that a step takes from a RAM that is as wide as the bus.
 int row_bits(const Design& design, int engine) {
-  return engine == design.hd_engine() ? design.hd.encoder_bits
+  return engine == design.hd_engine() ? slice_bits(design.hd)
                                       : 8 * design.activation_bytes() * lanes_of(design, engine);
 }
 

@@ -91,11 +91,12 @@ PartTerms lstm(const Sizes& size) {
 
 PartTerms hd(const Sizes& size) {
   const double query = std::max({32.0, size["ENCODER_BITS"], size["DECODER_BITS"]});
-  return {1, size["ENCODER_BITS"], query - 32, query - size["DECODER_BITS"]};
+  const double slice = std::max(8.0, size["ENCODER_BITS"]);
+  return {1, slice * (1 - size["SHARED_ENCODER"]), query - 32, query - size["DECODER_BITS"], query / slice};
 }
 
 PartTerms hd_encoder(const Sizes& size) {
-  return {1, size["BITS"], size["BITS"] * index_bits(size["MAX_FEATURES"] + 1), size.is_fp32()};
+  return {1, size["BITS"], size["BITS"] * index_bits(size["MAX_FEATURES"] + 1), size.is_fp32(), size["BITS"] < 8 ? 1. : 0.};
 }
 
 PartTerms axi_interconnect(const Sizes& size) {
@@ -117,7 +118,7 @@ const std::map<std::string, PartTerms (*)(const Sizes&)>& rules() {
   static const std::map<std::string, PartTerms (*)(const Sizes&)> all{
       {"ram", ram}, {"stream_ram", stream_ram}, {"output_buffer", output_buffer},
       {"activation_buffers", activation_buffers}, {"buffer_port", buffer_port}, {"nnpe", nnpe}, {"lstm", lstm},
-      {"hd", hd}, {"hd_encoder", hd_encoder}, {"axi_interconnect", axi_interconnect},
+      {"hd", hd}, {"hd_votes", fixed}, {"hd_encoder", hd_encoder}, {"axi_interconnect", axi_interconnect},
       {"vector_units", vector_units}, {"tree_adder", tree_adder},
       {"post", fixed}, {"clock_gate", fixed}, {"output_stage", fixed}, {"integer_unit", fixed}, {"float_unit", fixed},
       {"shift_lanes", fixed}, {"float_multiplier", fixed}, {"float_adder", fixed}, {"float_accumulator", fixed},

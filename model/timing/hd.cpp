@@ -8,9 +8,11 @@ namespace hydrate {
 namespace {
 
 // Cycles after each phase's last step.
-constexpr int kEncoderDrain = 7;  // two to read the feature, two its level, count, vote, write
-constexpr int kDecoderDrain = 5;  // two to read, count, add, pack
-constexpr int kCopyDrain = 2;
+constexpr int kEncoderDrain = 5;  // two to read the feature, two its level, count, write
+constexpr int kDecoderDrain = 7;  // two to read, two to count, add, sum, pack
+constexpr int kVoteDrain = 4;     // read the query, then its votes, add, pack
+
+constexpr int kVoteBytesPerQuad = 2 * 32;
 
 }  // namespace
 
@@ -18,7 +20,7 @@ bool Hd::legal() const {
   const auto step = descriptor().get<HdTask>();
   const auto& hd = design_.hd;
   return counts_up_to(step.features, hd.max_features) &&
-         counts_up_to(step.slices, hd.dimensions / hd.encoder_bits) &&
+         counts_up_to(step.slices, hd.dimensions / slice_bits(hd)) &&
          counts_up_to(step.words, hd.dimensions / hd.decoder_bits) &&
          counts_up_to(step.exemplar_quads, ceil_div(hd.dimensions, 32)) &&
          counts_up_to(step.classes, hd.max_classes);
@@ -28,27 +30,27 @@ Task Hd::execute(Cycle& now) {
   const auto step = descriptor().get<HdTask>();
   const auto& hd = design_.hd;
   const bool training = step.train != 0;
-  const std::int64_t bindings = step.slices * step.features;
+  const std::int64_t bindings = step.slices * step.features * (slice_bits(hd) / hd.encoder_bits);
   const std::int64_t comparisons = training ? 0 : step.classes * step.words;
-  const std::int64_t copies = training ? step.exemplar_quads : 0;
-  const std::int64_t vote_bytes = training ? 2 * step.slices * hd.encoder_bits : 0;
+  const std::int64_t quads = training ? step.exemplar_quads : 0;
+  const std::int64_t vote_bytes = kVoteBytesPerQuad * quads;
   const std::int64_t sum_bytes = training ? 0 : 4 * step.classes;
-  const int drain = kEncoderDrain + (training ? kCopyDrain : kDecoderDrain);
+  const int drain = kEncoderDrain + (training ? kVoteDrain : kDecoderDrain);
 
-  now += bindings + comparisons + copies + drain;
-  counters_.busy_cycles += bindings + comparisons + copies;
+  now += bindings + comparisons + quads + drain;
+  counters_.busy_cycles += bindings + comparisons + quads;
   counters_.pipeline_stalls += 1 + drain;
   counters_.bit_ops += bindings * hd.encoder_bits + comparisons * hd.decoder_bits;
   counters_.data_read_bytes += bindings + vote_bytes + sum_bytes;
-  counters_.data_write_bytes += vote_bytes + 2 * sum_bytes + 4 * copies;
-  counters_.table_read_bytes += (2 * bindings * hd.encoder_bits + comparisons * hd.decoder_bits) / 8;
+  counters_.data_write_bytes += vote_bytes + 2 * sum_bytes + 4 * quads;
+  counters_.table_read_bytes += (2 * bindings * slice_bits(hd) + comparisons * hd.decoder_bits) / 8;
   if (!with_values_) co_return;
   encode(step);
   training ? vote(step) : compare(step);
 }
 
 void Hd::encode(const HdTask& step) {
-  const int slice_bytes = design_.hd.encoder_bits / 8;
+  const int slice_bytes = slice_bits(design_.hd) / 8;
   const std::int64_t bytes = step.slices * slice_bytes;
   if (std::ssize(positions_) != step.features * bytes || std::ssize(levels_) != kHdLevels * bytes) {
     positions_ = transposed(first_bytes(sliced_positions_, step.features * bytes), step.slices, slice_bytes);

@@ -7,7 +7,7 @@ module dma_writer #(
     input  logic                   clk_i,
     input  logic                   rst_ni,
     input  logic                   start_i,
-    input  logic [31:0]            address_i,  // these two hold until done_o
+    input  logic [31:0]            address_i,  // these two are taken at the start
     input  logic [25:0]            bytes_i,
     output logic                   done_o,
 
@@ -29,37 +29,39 @@ module dma_writer #(
   localparam integer BEAT_SHIFT = $clog2(BUS_BYTES);
   localparam integer DEPTH = 8;
 
-  logic [BEAT_SHIFT-1:0] first_lane;
   logic [27:0] last_byte, beats;
-  assign first_lane = address_i[BEAT_SHIFT-1:0];
-  assign last_byte  = 28'(first_lane) + 28'(bytes_i) - 1;
-  assign beats      = (last_byte >> BEAT_SHIFT) + 1;
+  assign last_byte = 28'(address_i[BEAT_SHIFT-1:0]) + 28'(bytes_i) - 1;
+  assign beats     = (last_byte >> BEAT_SHIFT) + 1;
 
   logic [27:0] to_fetch_q, to_send_q;
   logic [8:0] burst_left_q;
   logic [3:0] reserved_q;  // words that are in the FIFO or on their way
-  logic first_q, open_q, bursts_left, word_waiting, send;
+  logic [BEAT_SHIFT-1:0] lanes_before_q, lanes_after_q;  // unwritten, in the next beat and in the last
+  logic fetching_q, last_beat_q, open_q, bursts_left, word_waiting, send;
 
-  assign fetch_o      = to_fetch_q != 0 && reserved_q != 4'(DEPTH);
+  assign fetch_o      = fetching_q && reserved_q != 4'(DEPTH);
   assign m_axi_wvalid = burst_left_q != 0 && word_waiting;
   assign m_axi_wlast  = burst_left_q == 1;
-  assign m_axi_wstrb  = ({BUS_BYTES{1'b1}} << (first_q ? first_lane : '0)) &
-                        ({BUS_BYTES{1'b1}} >> (to_send_q == 1 ? ~last_byte[BEAT_SHIFT-1:0] : {BEAT_SHIFT{1'b0}}));
+  assign m_axi_wstrb  = ({BUS_BYTES{1'b1}} << lanes_before_q) & ({BUS_BYTES{1'b1}} >> (last_beat_q ? lanes_after_q : '0));
   assign send         = m_axi_wvalid && m_axi_wready;
   assign done_o       = m_axi_bvalid && !bursts_left;
 
   always_ff @(posedge clk_i) begin
     reserved_q <= reserved_q + 4'(fetch_o) - 4'(send);
-    if (fetch_o) to_fetch_q <= to_fetch_q - 1;
+    if (fetch_o) {to_fetch_q, fetching_q} <= {to_fetch_q - 28'd1, to_fetch_q != 1};
     if (send) begin
-      to_send_q    <= to_send_q - 1;
-      burst_left_q <= burst_left_q - 1;
-      first_q      <= 0;
+      to_send_q      <= to_send_q - 1;
+      last_beat_q    <= to_send_q == 2;
+      burst_left_q   <= burst_left_q - 1;
+      lanes_before_q <= 0;
     end
     if (start_i) begin
-      to_fetch_q <= beats;
-      to_send_q  <= beats;
-      first_q    <= 1;
+      to_fetch_q     <= beats;
+      fetching_q     <= 1;
+      to_send_q      <= beats;
+      last_beat_q    <= last_byte >> BEAT_SHIFT == 0;
+      lanes_before_q <= address_i[BEAT_SHIFT-1:0];
+      lanes_after_q  <= ~last_byte[BEAT_SHIFT-1:0];
     end
 
     if (m_axi_awready) m_axi_awvalid <= 0;
@@ -69,7 +71,7 @@ module dma_writer #(
       m_axi_awvalid <= 1;
       burst_left_q  <= 9'(m_axi_awlen) + 1;
     end
-    if (!rst_ni) {reserved_q, to_fetch_q, burst_left_q, open_q, m_axi_awvalid} <= 0;
+    if (!rst_ni) {reserved_q, fetching_q, burst_left_q, open_q, m_axi_awvalid} <= 0;
   end
 
   burst_splitter #(.BUS_BYTES(BUS_BYTES), .BURST_BYTES(BURST_BYTES)) splitter (

@@ -66,9 +66,14 @@ module engine_shell #(
   endfunction
 
   // A bus error does not cut a descriptor short, so that no burst is left open.
-  logic bus_error_q, bad_descriptor_q;
-  assign trace_faults_o = {bad_descriptor_q, bus_error_q};
+  logic bus_error_q, damaged_q, illegal_q, bad_descriptor;
+  assign bad_descriptor = damaged_q || illegal_q;
+  assign trace_faults_o = {bad_descriptor, bus_error_q};
   assign trace_item_o   = produced;
+
+  // The checks take all of DECODE, so a bad descriptor retires in what would be its first cycle of LOAD.
+  logic retiring;
+  assign retiring = state_q == RETIRE || (state_q == LOAD && bad_descriptor);
 
   logic pending, read_valid, read_ready, stored;
   logic [31:0] head_address, read_address;
@@ -83,7 +88,7 @@ module engine_shell #(
           1: {read_address, read_beats} = {header.load1_address, header.load1_beats};
           default: {read_address, read_beats} = {header.load2_address, header.load2_beats};
         endcase
-        read_valid = load_q != 3 && unloaded_q[load_q];
+        read_valid = load_q != 3 && unloaded_q[load_q] && !bad_descriptor;
       end
       default: {read_valid, read_address, read_beats} = {tile_valid_i, tile_address_i, tile_beats_i};
     endcase
@@ -106,7 +111,7 @@ module engine_shell #(
   always_ff @(posedge clk_i) begin
     case (state_q)
       IDLE: begin
-        {descriptor_beat_q, parity_q, bus_error_q, bad_descriptor_q} <= 0;
+        {descriptor_beat_q, parity_q, bus_error_q, damaged_q, illegal_q} <= 0;
         if (pending) state_q <= FETCH;
       end
       FETCH:
@@ -122,10 +127,9 @@ module engine_shell #(
         load1_left_q <= header.load1_beats;
         load2_left_q <= header.load2_beats;
         unloaded_q   <= {header.load2_beats != 0, header.load1_beats != 0, header.load0_beats != 0};
+        damaged_q    <= parity_q != interface_pkg::DESCRIPTOR_SEAL;
+        illegal_q    <= header.execute && !legal;
         state_q      <= LOAD;
-        if (parity_q != interface_pkg::DESCRIPTOR_SEAL || (header.execute && !legal)) begin
-          {state_q, bad_descriptor_q} <= {RETIRE, 1'b1};
-        end
       end
       LOAD: begin
         if (load_q != 3 && (read_ready || !read_valid)) load_q <= load_q + 1;
@@ -135,13 +139,13 @@ module engine_shell #(
         if (loaded) state_q <= EXECUTE;
       end
       STORE: if (stored) state_q <= RETIRE;
-      RETIRE: state_q <= IDLE;
       default: ;
     endcase
     if ((m_axi_rvalid && m_axi_rresp != OKAY) || (m_axi_bvalid && m_axi_bresp != OKAY)) bus_error_q <= 1;
     if (finished) state_q <= header.store_bytes != 0 ? STORE : RETIRE;
+    if (retiring) state_q <= IDLE;
     start           <= loaded && header.execute;
-    trace_retired_o <= state_q == RETIRE;
+    trace_retired_o <= retiring;
 
     if (!rst_ni) begin
       state_q         <= IDLE;
@@ -170,47 +174,49 @@ module engine_shell #(
   );
 
   logic [32*interface_pkg::COUNTERS-1:0] events;
-  logic on_descriptor, draining;
-  assign on_descriptor = state_q == IDLE || state_q == FETCH || decoded || state_q == RETIRE;
+  logic draining;
   assign draining = state_q == EXECUTE && !busy_i && !awaiting_tile_i && !awaiting_frame_i;
-  assign events[32*interface_pkg::BUSY_CYCLES+:32]       = 32'(busy_i);
-  assign events[32*interface_pkg::DESCRIPTOR_STALLS+:32] = 32'(on_descriptor);
-  assign events[32*interface_pkg::LOAD_STALLS+:32]       = {31'b0, state_q == LOAD};
-  assign events[32*interface_pkg::PARAMETER_STALLS+:32]  = 32'(awaiting_tile_i);
-  assign events[32*interface_pkg::PIPELINE_STALLS+:32]   = 32'(draining);
-  assign events[32*interface_pkg::STORE_STALLS+:32]      = {31'b0, state_q == STORE};
-  assign events[32*interface_pkg::READ_BEATS+:32]        = 32'(m_axi_rvalid);
-  assign events[32*interface_pkg::WRITE_BEATS+:32]       = {31'b0, m_axi_wvalid && m_axi_wready};
 
-  // A cycle late, which is before the descriptor retires.
-  for (genvar index = interface_pkg::LANE_OPS; index < interface_pkg::COUNTERS; index++) begin : work
-    logic [19:0] count_q;
-    always_ff @(posedge clk_i) begin
-      case (index)
-        interface_pkg::LANE_OPS:         count_q <= lane_ops_i[19:0];
-        interface_pkg::BYTE_OPS:         count_q <= byte_ops_i[19:0];
-        interface_pkg::BIT_OPS:          count_q <= bit_ops_i[19:0];
-        interface_pkg::MULTIPLIES:       count_q <= multiplies_i[19:0];
-        interface_pkg::DATA_READ_BYTES:  count_q <= data_read_bytes_i[19:0];
-        interface_pkg::DATA_WRITE_BYTES: count_q <= data_write_bytes_i[19:0];
-        interface_pkg::TABLE_READ_BYTES: count_q <= table_read_bytes_i[19:0];
-        default: ;
-      endcase
-      if (!rst_ni) count_q <= 0;
+  for (genvar index = 0; index < interface_pkg::COUNTERS; index++) begin : activity
+    if (index == interface_pkg::DESCRIPTOR_STALLS) begin : at_once
+      assign events[32*index+:32] = {31'b0, state_q == IDLE || state_q == FETCH || decoded || retiring};
+    end else begin : a_cycle_late  // which is before the descriptor retires
+      logic [19:0] count_q;
+      always_ff @(posedge clk_i) begin
+        case (index)
+          interface_pkg::BUSY_CYCLES:      count_q <= 20'(busy_i);
+          interface_pkg::LOAD_STALLS:      count_q <= {19'b0, state_q == LOAD && !bad_descriptor};
+          interface_pkg::PARAMETER_STALLS: count_q <= 20'(awaiting_tile_i);
+          interface_pkg::PIPELINE_STALLS:  count_q <= 20'(draining);
+          interface_pkg::STORE_STALLS:     count_q <= {19'b0, state_q == STORE};
+          interface_pkg::READ_BEATS:       count_q <= 20'(m_axi_rvalid);
+          interface_pkg::WRITE_BEATS:      count_q <= {19'b0, m_axi_wvalid && m_axi_wready};
+          interface_pkg::LANE_OPS:         count_q <= lane_ops_i[19:0];
+          interface_pkg::BYTE_OPS:         count_q <= byte_ops_i[19:0];
+          interface_pkg::BIT_OPS:          count_q <= bit_ops_i[19:0];
+          interface_pkg::MULTIPLIES:       count_q <= multiplies_i[19:0];
+          interface_pkg::DATA_READ_BYTES:  count_q <= data_read_bytes_i[19:0];
+          interface_pkg::DATA_WRITE_BYTES: count_q <= data_write_bytes_i[19:0];
+          interface_pkg::TABLE_READ_BYTES: count_q <= table_read_bytes_i[19:0];
+          default: ;
+        endcase
+        if (!rst_ni) count_q <= 0;
+      end
+      assign events[32*index+:32] = 32'(count_q);
     end
-    assign events[32*index+:32] = 32'(count_q);
   end
 
   logic active;
   assign active  = state_q != IDLE || pending;
-  assign awake_o = (active && !awaiting_frame_i) || trace_retired_o || s_apb_psel || frame_begins_i || !rst_ni;
+  assign awake_o = (active && !awaiting_frame_i) || trace_retired_o || s_apb_psel || frame_begins_i || !rst_ni ||
+                   events[32*interface_pkg::PIPELINE_STALLS];  // the last one before a frame is still to be counted
 
   engine_registers registers (
       .*,
       .pending_o     (pending),
       .head_address_o(head_address),
       .active_i      (active),
-      .retire_i      (state_q == RETIRE),
+      .retire_i      (retiring),
       .interrupt_i   (header.raise_irq),
       .faults_i      (trace_faults_o),
       .events_i      (events),

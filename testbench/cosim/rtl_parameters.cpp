@@ -46,7 +46,8 @@ Numbers hd(const Design::Hd& keys) {
           {"MAX_FEATURES", keys.max_features},
           {"MAX_CLASSES", keys.max_classes},
           {"ENCODER_BITS", keys.encoder_bits},
-          {"DECODER_BITS", keys.decoder_bits}};
+          {"DECODER_BITS", keys.decoder_bits},
+          {"SHARED_ENCODER", keys.shared_encoder}};
 }
 
 }  // namespace

@@ -49,7 +49,7 @@ module dma_writer_proof (
   (* hierconn *) logic [7:0] \dut.write_check.len_q , \dut.write_check.beats_q ;
   (* hierconn *) logic [3:0] \dut.reserved_q , \dut.words.write_q , \dut.words.read_q , \dut.words.check.held_q ;
   (* hierconn *) logic [2:0] \dut.write_check.id_q ;
-  (* hierconn *) logic \dut.open_q , \dut.write_check.addressed_q , \dut.write_check.sent_q ;
+  (* hierconn *) logic \dut.fetching_q , \dut.open_q , \dut.write_check.addressed_q , \dut.write_check.sent_q ;
 
   logic [31:0] to_send;
   logic [3:0] held;
@@ -62,7 +62,8 @@ module dma_writer_proof (
   `RULE({addressed_q, sent_q} == {\dut.write_check.addressed_q , \dut.write_check.sent_q }, "lemma")
   `RULE(!addressed_q || (\dut.write_check.id_q == 0 && \dut.write_check.len_q < 16), "lemma")
   `RULE(held == \dut.words.check.held_q && held + fetching_q == \dut.reserved_q + 0 && \dut.reserved_q <= 8, "lemma")
-  `RULE(to_send == \dut.to_fetch_q + \dut.reserved_q , "lemma")
+  `RULE(to_send == (\dut.fetching_q ? \dut.to_fetch_q : 0) + \dut.reserved_q , "lemma")
+  `RULE(!\dut.fetching_q || \dut.to_fetch_q != 0, "lemma")
   `RULE(to_send + beats_sent == \dut.splitter.left_q + (addressed_q ? burst_beats : 0), "lemma")
   `RULE(busy_q == (\dut.open_q || \dut.splitter.left_q != 0) && (!busy_q || !m_axi_awaddr[0]), "lemma")
   `RULE(\dut.open_q + 0 == m_axi_awvalid + addressed_q && (!m_axi_awvalid || \dut.splitter.left_q != 0), "lemma")

@@ -126,6 +126,8 @@ Corners run_corners(const RandomCase& drawn, const CaseReport& report) {
           {"one class", classes == 1},
           {"full exemplar memory", classes == drawn.design.hd.max_classes},
           {"training", drawn.training_frames > 0},
+          {"training with its own encoder", drawn.training_frames > 0 && !drawn.design.hd.shared_encoder},
+          {"serial encoder", drawn.design.hd.encoder_bits < 8},
           {"too fast a camera", report.dropped_frames > 0 && !report.reported_a_fault},
           {"plain memory", drawn.plain_memory},
           {"bus error", drawn.faults.fail_burst.has_value()},

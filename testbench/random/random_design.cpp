@@ -76,6 +76,13 @@ void draw_hd(Design::Hd& hd, Dealer& dealer, Dice& dice) {
   hd.max_classes = capacity(dice, 1, 40, 4096);
 }
 
+// Half of the byte-wide encoders become serial.
+void draw_hd_options(Design::Hd& hd, Dealer& dealer) {
+  const int narrow_bits = dealer.deal({1, 2, 4, 8, 8, 8});
+  if (hd.encoder_bits == 8) hd.encoder_bits = narrow_bits;
+  hd.shared_encoder = dealer.deal({0, 1, 1}) != 0;
+}
+
 // Five designs in eight have shift lanes. An fp32 lane takes long to compile, so those designs are narrow.
 void draw_lane_type(Design& design, Dealer& dealer) {
   constexpr int kMostFloatLanes = 64;
@@ -106,6 +113,7 @@ void draw_hardware(Design& design, std::uint32_t hardware) {
   draw_hd(design.hd, dealer, dice);
   design.nnpe.ultra_buffers = dealer.deal({0, 0, 1, 2, 3});
   draw_lane_type(design, dealer);
+  draw_hd_options(design.hd, dealer);
 }
 
 // Times are drawn in cycles, which are what a case costs.

@@ -85,7 +85,7 @@ TEST_CASE("another burst policy passes on values alone") {
 }
 
 TEST_CASE("a deadlock says who waits for whom") {
-  const EditedRtl rtl("hd/hd.sv", "(sum_last || quad_last_q)", "(quad_last_q)");
+  const EditedRtl rtl("hd/hd.sv", "(sum_last || quad_last)", "(quad_last)");
   const Finished cosim = rtl.cosim({"--rtl", "hd", "--check", "values", "--no-waves"});
   const Finished run = on_small("run", {"--rtl", "hd", "--rtl-dir", rtl.folder()});
   CHECK(cosim.status == 1);

@@ -148,7 +148,7 @@ void spoil_lstm(Spoilt& spoilt, const Design::Lstm& lstm, int layer) {
 
 void spoil_hd(Spoilt& spoilt, const Design::Hd& hd) {
   spoilt.count(&HdTask::features, hd.max_features);
-  spoilt.count(&HdTask::slices, hd.dimensions / hd.encoder_bits);
+  spoilt.count(&HdTask::slices, hd.dimensions / std::max(8, hd.encoder_bits));
   spoilt.count(&HdTask::words, hd.dimensions / hd.decoder_bits);
   spoilt.count(&HdTask::exemplar_quads, ceil_div(hd.dimensions, 32));
   spoilt.count(&HdTask::classes, hd.max_classes);
