@@ -143,11 +143,10 @@ PartTerms size_terms(const Part& part) { return rules().at(part.module)(Sizes(pa
 PartTerms path_terms(const Part& part, bool is_fpga) {
   const Sizes size(part);
   if (part.module == "hydrate") return {1};
-  // ABC lets the decoder's sum take as long as its count of bits, but an FPGA's carry chains are beyond its
-  // reach.
-  if (part.module == "hd") return {1, is_fpga ? 0 : doublings_above(size["DECODER_BITS"], 32)};
-  if (part.module == "hd_decoder") return {1, std::log2(size["BITS"])};
-  if (part.module == "pre" || part.module == "post") return {1, doublings_above(size["BUS_BYTES"], 64)};
+  // The decoder counts its bits in at most 16 groups, which grow only beyond 512 bits.
+  if (part.module == "hd_decoder") return {1, doublings_above(size["BITS"], is_fpga ? 256 : 512)};
+  if (part.module == "pre" || part.module == "hd" || part.module == "post")
+    return {1, doublings_above(size["BUS_BYTES"], 64)};
   if (part.module != "nnpe" && part.module != "lstm") return {};
   return {1, doublings_above(size["BUS_BYTES"], 64), size.is_fp32()};
 }

@@ -20,6 +20,7 @@ module dma_reader #(
   burst_splitter #(.BUS_BYTES(BUS_BYTES), .BURST_BYTES(BURST_BYTES)) splitter (
       .*,
       .load_i   (valid_i && ready_o),
+      .len_i    (29'(beats_i) - 29'd1),
       .next_i   (m_axi_arvalid && m_axi_arready),
       .any_o    (m_axi_arvalid),
       .address_o(m_axi_araddr),

@@ -29,11 +29,11 @@ module dma_writer #(
   localparam integer BEAT_SHIFT = $clog2(BUS_BYTES);
   localparam integer DEPTH = 8;
 
-  logic [27:0] last_byte, beats;
+  logic [27:0] last_byte, len;
   assign last_byte = 28'(address_i[BEAT_SHIFT-1:0]) + 28'(bytes_i) - 1;
-  assign beats     = (last_byte >> BEAT_SHIFT) + 1;
+  assign len       = last_byte >> BEAT_SHIFT;
 
-  logic [27:0] to_fetch_q, to_send_q;
+  logic [27:0] to_fetch_q, to_send_q;  // less 1, as is len
   logic [8:0] burst_left_q;
   logic [3:0] reserved_q;  // words that are in the FIFO or on their way
   logic [BEAT_SHIFT-1:0] lanes_before_q, lanes_after_q;  // unwritten, in the next beat and in the last
@@ -47,19 +47,18 @@ module dma_writer #(
   assign done_o       = m_axi_bvalid && !bursts_left;
 
   always_ff @(posedge clk_i) begin
-    reserved_q <= reserved_q + 4'(fetch_o) - 4'(send);
-    if (fetch_o) {to_fetch_q, fetching_q} <= {to_fetch_q - 28'd1, to_fetch_q != 1};
+    reserved_q  <= reserved_q + 4'(fetch_o) - 4'(send);
+    last_beat_q <= to_send_q == 28'(send);  // right from the second cycle, before any word arrives
+    if (fetch_o) {to_fetch_q, fetching_q} <= {to_fetch_q - 28'd1, to_fetch_q != 0};
     if (send) begin
       to_send_q      <= to_send_q - 1;
-      last_beat_q    <= to_send_q == 2;
       burst_left_q   <= burst_left_q - 1;
       lanes_before_q <= 0;
     end
     if (start_i) begin
-      to_fetch_q     <= beats;
+      to_fetch_q     <= len;
       fetching_q     <= 1;
-      to_send_q      <= beats;
-      last_beat_q    <= last_byte >> BEAT_SHIFT == 0;
+      to_send_q      <= len;
       lanes_before_q <= address_i[BEAT_SHIFT-1:0];
       lanes_after_q  <= ~last_byte[BEAT_SHIFT-1:0];
     end
@@ -77,7 +76,7 @@ module dma_writer #(
   burst_splitter #(.BUS_BYTES(BUS_BYTES), .BURST_BYTES(BURST_BYTES)) splitter (
       .*,
       .load_i   (start_i),
-      .beats_i  (beats),
+      .len_i    (29'(len)),
       .next_i   (m_axi_awvalid && m_axi_awready),
       .any_o    (bursts_left),
       .address_o(m_axi_awaddr),

@@ -29,7 +29,7 @@ module dma_reader_proof (
   `RULE(!m_axi_arvalid || (m_axi_araddr == next_q && m_axi_arlen < left_q), "a burst lies outside the run")
 
 `ifdef LEMMAS
-  (* hierconn *) logic [27:0] \dut.splitter.left_q ;
-  `RULE(left_q == \dut.splitter.left_q , "lemma")
+  (* hierconn *) logic [28:0] \dut.splitter.left_q ;
+  `RULE(left_q == (\dut.splitter.left_q [28] ? 0 : \dut.splitter.left_q + 1), "lemma")
 `endif
 endmodule

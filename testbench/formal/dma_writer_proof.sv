@@ -44,17 +44,20 @@ module dma_writer_proof (
 
 `ifdef LEMMAS
   // These carry the induction: how the writer's counters and its checkers' relate.
-  (* hierconn *) logic [27:0] \dut.to_fetch_q , \dut.to_send_q , \dut.splitter.left_q ;
+  (* hierconn *) logic [27:0] \dut.to_fetch_q , \dut.to_send_q ;
+  (* hierconn *) logic [28:0] \dut.splitter.left_q ;
   (* hierconn *) logic [8:0] \dut.burst_left_q ;
   (* hierconn *) logic [7:0] \dut.write_check.len_q , \dut.write_check.beats_q ;
   (* hierconn *) logic [3:0] \dut.reserved_q , \dut.words.write_q , \dut.words.read_q , \dut.words.check.held_q ;
   (* hierconn *) logic [2:0] \dut.write_check.id_q ;
   (* hierconn *) logic \dut.fetching_q , \dut.open_q , \dut.write_check.addressed_q , \dut.write_check.sent_q ;
 
-  logic [31:0] to_send;
+  logic [31:0] to_send, to_fetch, to_address;
   logic [3:0] held;
   logic [8:0] burst_beats, beats_sent;
-  assign to_send     = busy_q ? \dut.to_send_q : 0;
+  assign to_send     = busy_q ? {4'd0, \dut.to_send_q + 28'd1} : 0;
+  assign to_fetch    = \dut.fetching_q ? \dut.to_fetch_q + 1 : 0;
+  assign to_address  = \dut.splitter.left_q [28] ? 0 : \dut.splitter.left_q + 1;
   assign held        = \dut.words.write_q - \dut.words.read_q ;
   assign burst_beats = 1 + (addressed_q ? \dut.write_check.len_q : m_axi_awlen);
   assign beats_sent  = \dut.write_check.beats_q ;
@@ -62,11 +65,10 @@ module dma_writer_proof (
   `RULE({addressed_q, sent_q} == {\dut.write_check.addressed_q , \dut.write_check.sent_q }, "lemma")
   `RULE(!addressed_q || (\dut.write_check.id_q == 0 && \dut.write_check.len_q < 16), "lemma")
   `RULE(held == \dut.words.check.held_q && held + fetching_q == \dut.reserved_q + 0 && \dut.reserved_q <= 8, "lemma")
-  `RULE(to_send == (\dut.fetching_q ? \dut.to_fetch_q : 0) + \dut.reserved_q , "lemma")
-  `RULE(!\dut.fetching_q || \dut.to_fetch_q != 0, "lemma")
-  `RULE(to_send + beats_sent == \dut.splitter.left_q + (addressed_q ? burst_beats : 0), "lemma")
-  `RULE(busy_q == (\dut.open_q || \dut.splitter.left_q != 0) && (!busy_q || !m_axi_awaddr[0]), "lemma")
-  `RULE(\dut.open_q + 0 == m_axi_awvalid + addressed_q && (!m_axi_awvalid || \dut.splitter.left_q != 0), "lemma")
+  `RULE(to_send == to_fetch + \dut.reserved_q , "lemma")
+  `RULE(to_send + beats_sent == to_address + (addressed_q ? burst_beats : 0), "lemma")
+  `RULE(busy_q == (\dut.open_q || to_address != 0) && (!busy_q || !m_axi_awaddr[0]), "lemma")
+  `RULE(\dut.open_q + 0 == m_axi_awvalid + addressed_q && (!m_axi_awvalid || to_address != 0), "lemma")
   `RULE(!\dut.open_q || (\dut.burst_left_q + beats_sent + 0 == burst_beats && sent_q == (\dut.burst_left_q == 0)), "lemma")
   `RULE(\dut.open_q || {\dut.burst_left_q , beats_sent, sent_q} == 0, "lemma")
 `endif
