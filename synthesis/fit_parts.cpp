@@ -31,7 +31,7 @@ void raise_above_all(std::vector<double>& fit, const std::vector<std::vector<dou
 }
 
 // Errors count relative to a part's size, but a tiny part must not outweigh those that make up a design.
-std::vector<double> fit_quantity(const Samples& samples, double Cost::*quantity, bool is_fpga) {
+std::vector<double> fit_quantity(const Samples& samples, double Cost::*quantity) {
   double mean = 0;
   for (const auto& [part, cost] : samples) mean += cost.*quantity / static_cast<double>(samples.size());
   if (mean == 0) return {};
@@ -40,8 +40,7 @@ std::vector<double> fit_quantity(const Samples& samples, double Cost::*quantity,
   std::vector<double> targets;
   for (const auto& [part, cost] : samples) {
     const double scale = cost.*quantity + mean / 5;
-    for (double& term :
-         rows.emplace_back(quantity == &Cost::path_ns ? path_terms(part, is_fpga) : size_terms(part)))
+    for (double& term : rows.emplace_back(quantity == &Cost::path_ns ? path_terms(part) : size_terms(part)))
       term /= scale;
     targets.push_back(cost.*quantity / scale);
   }
@@ -55,10 +54,10 @@ bool is_block(const std::string& module) {
 }
 
 // Hands the paths of parts without terms to their engine, or to the top.
-std::vector<MeasuredPart> with_paths_gathered(std::vector<MeasuredPart> parts, bool is_fpga) {
+std::vector<MeasuredPart> with_paths_gathered(std::vector<MeasuredPart> parts) {
   std::map<int, double> slowest;
   for (auto& [use, each] : parts) {
-    if (path_terms(use.part, is_fpga).empty())
+    if (path_terms(use.part).empty())
       slowest[use.engine] = std::max(slowest[use.engine], std::exchange(each.path_ns, 0));
   }
   for (auto& [use, each] : parts) {
@@ -72,7 +71,7 @@ std::vector<MeasuredPart> with_paths_gathered(std::vector<MeasuredPart> parts, b
 CostModel fit_cost_model(const std::vector<Synthesis>& designs, bool is_fpga) {
   std::map<std::string, Samples> modules;
   for (const Synthesis& design : designs) {
-    for (const auto& [use, each] : with_paths_gathered(design.parts, is_fpga)) {
+    for (const auto& [use, each] : with_paths_gathered(design.parts)) {
       Cost& cost = modules[use.part.module].try_emplace(use.part, each).first->second;
       cost.path_ns = std::max(cost.path_ns, each.path_ns);
     }
@@ -80,7 +79,7 @@ CostModel fit_cost_model(const std::vector<Synthesis>& designs, bool is_fpga) {
   CostModel model{.is_fpga = is_fpga};
   for (const auto& [module, samples] : modules) {
     for (const auto& [name, quantity] : kFittedQuantities) {
-      auto coefficients = fit_quantity(samples, quantity, is_fpga);
+      auto coefficients = fit_quantity(samples, quantity);
       if (!coefficients.empty()) model.coefficients[module + "." + name] = std::move(coefficients);
     }
   }

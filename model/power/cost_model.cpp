@@ -22,7 +22,7 @@ void Cost::add(const Cost& each, double count) {
 Cost CostModel::of(const Part& part) const {
   Cost cost;
   const PartTerms sizes = size_terms(part);
-  const PartTerms paths = path_terms(part, is_fpga);
+  const PartTerms paths = path_terms(part);
   for (const auto& [name, member] : kFittedQuantities) {
     const auto found = coefficients.find(part.module + "." + name);
     if (found == coefficients.end()) continue;

@@ -96,7 +96,8 @@ PartTerms hd(const Sizes& size) {
 }
 
 PartTerms hd_encoder(const Sizes& size) {
-  return {1, size["BITS"], size["BITS"] * index_bits(size["MAX_FEATURES"] + 1), size.is_fp32(), size["BITS"] < 8 ? 1. : 0.};
+  return {1, size["BITS"], size["BITS"] * index_bits(size["MAX_FEATURES"] + 1), size.is_fp32(),
+          size["BITS"] < 8 ? 1. : 0.};
 }
 
 PartTerms axi_interconnect(const Sizes& size) {
@@ -140,11 +141,11 @@ const std::map<std::string, PartTerms (*)(const Sizes&)>& rules() {
 
 PartTerms size_terms(const Part& part) { return rules().at(part.module)(Sizes(part)); }
 
-PartTerms path_terms(const Part& part, bool is_fpga) {
+PartTerms path_terms(const Part& part) {
   const Sizes size(part);
   if (part.module == "hydrate") return {1};
   // The decoder counts its bits in at most 16 groups, which grow only beyond 512 bits.
-  if (part.module == "hd_decoder") return {1, doublings_above(size["BITS"], is_fpga ? 256 : 512)};
+  if (part.module == "hd_decoder") return {1, doublings_above(size["BITS"], 512)};
   if (part.module == "pre" || part.module == "hd" || part.module == "post")
     return {1, doublings_above(size["BUS_BYTES"], 64)};
   if (part.module != "nnpe" && part.module != "lstm") return {};

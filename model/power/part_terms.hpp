@@ -15,7 +15,7 @@ PartTerms size_terms(const Part& part);
 
 // Paths cross parts, so most parts have no terms: their engine, or the top, answers for those that end in
 // them.
-PartTerms path_terms(const Part& part, bool is_fpga);
+PartTerms path_terms(const Part& part);
 
 std::vector<std::string> part_modules();
 

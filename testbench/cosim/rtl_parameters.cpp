@@ -42,12 +42,9 @@ int lstm_rows(const Design& design, int layer) {
 }
 
 Numbers hd(const Design::Hd& keys) {
-  return {{"DIMENSIONS", keys.dimensions},
-          {"MAX_FEATURES", keys.max_features},
-          {"MAX_CLASSES", keys.max_classes},
-          {"ENCODER_BITS", keys.encoder_bits},
-          {"DECODER_BITS", keys.decoder_bits},
-          {"SHARED_ENCODER", keys.shared_encoder}};
+  return {{"DIMENSIONS", keys.dimensions},     {"MAX_FEATURES", keys.max_features},
+          {"MAX_CLASSES", keys.max_classes},   {"ENCODER_BITS", keys.encoder_bits},
+          {"DECODER_BITS", keys.decoder_bits}, {"SHARED_ENCODER", keys.shared_encoder}};
 }
 
 }  // namespace

@@ -90,6 +90,14 @@ TEST_CASE("an exemplar trained in situ is the same on both sides and wins on its
   CHECK(winners(result.measurement) == std::set<std::uint32_t>{6});
 }
 
+TEST_CASE("a serial encoder, with a second one for training, equals its RTL") {
+  const RunResult result =
+      run_small({.simulator = Simulator::kCosim, .rtl_blocks = {"hd"}, .frames = 3, .training_frames = 2},
+                {"hd.encoder_bits=1", "hd.shared_encoder=false"});
+  agreed(result);
+  CHECK(winners(result.measurement) == std::set<std::uint32_t>{6});
+}
+
 TEST_CASE("one changed weight in the RTL's memory is reported in its layer") {
   CHECK_THAT(
       first_mismatch({.change_weight_of = "layer1.1.conv2"}),

@@ -131,6 +131,24 @@ TEST_CASE("ranges add in quadrature and shared errors cancel in a ratio") {
         Approx(factor(factor(2, 1.5), factor(2, 1.5))));
 }
 
+TEST_CASE("an encoder of training's own costs its tables and its clock, but no more for a bit") {
+  const Technology technology = round_numbers("zu19eg");
+  const Design design = open_design("zu19eg"), unshared = open_design("zu19eg", {"hd.shared_encoder=false"});
+  const EnergyModel one(design, technology), two(unshared, technology);
+  const int hd = design.hd_engine();
+  const Cost &small = one.resources().engines[hd].cost, &large = two.resources().engines[hd].cost;
+  // 512 positions and 256 levels of 4096 bits, in blocks of 32 Kib.
+  CHECK(large.block_rams - small.block_rams == (512 + 256) * 4096 / 32768);
+  CHECK(large.luts > small.luts);
+
+  const Activity step{.busy_cycles = 50, .bit_ops = 800, .table_read_bytes = 200};
+  const auto energy = [&](const EnergyModel& model, Drain drain) {
+    return picojoules(model.working(hd, step, {}), drain);
+  };
+  CHECK(energy(two, Drain::kClock) > energy(one, Drain::kClock));
+  CHECK(energy(two, Drain::kMemory) == Approx(energy(one, Drain::kMemory)));
+}
+
 TEST_CASE("the estimates stand in for the lanes and for the decoder's search") {
   const Technology technology = round_numbers("asap7");
   const Design plain = open_design("asic");
@@ -148,6 +166,12 @@ TEST_CASE("the estimates stand in for the lanes and for the decoder's search") {
   const auto encoder = plain_model.working(design.hd_engine(), {.bit_ops = 800, .table_read_bytes = 200}, {});
   CHECK(picojoules(hd, Drain::kLogic) == Approx(400));
   CHECK(picojoules(hd, Drain::kMemory) == Approx(picojoules(encoder, Drain::kMemory) + 1.6));
+
+  // An encoder of 2 bits reads 800 bytes for them.
+  const Design serial = open_design("asic", {"hd.encoder_bits=2", "estimate.associative_memory=true"});
+  const EnergyModel serial_model(serial, technology);
+  CHECK(picojoules(serial_model.working(serial.hd_engine(), {.bit_ops = 2400, .table_read_bytes = 1000}, {}),
+                   Drain::kLogic) == Approx(400));
 
   const Resources &with = model.resources(), &without = plain_model.resources();
   CHECK(with.highest_clock_mhz == without.highest_clock_mhz);

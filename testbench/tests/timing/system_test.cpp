@@ -98,6 +98,15 @@ TEST_CASE("smaller buffers send activations through DRAM") {
   CHECK(cramped.busy_cycles == usual.busy_cycles);
 }
 
+TEST_CASE("a serial HD encoder takes a cycle for each dimension of each feature") {
+  const int engine = open_design("small").hd_engine();
+  const Activity usual = timed("small", {}).engine(engine);
+  const Activity serial = timed("small", {"hd.encoder_bits=1"}).engine(engine);
+  // A window has 4 steps of 16 features, and 6 exemplars of 256 bits take 8 cycles each.
+  CHECK(serial.busy_cycles == 4 * (16 * 256 + 6 * 8));
+  CHECK(serial.bit_ops == usual.bit_ops);
+}
+
 // Here a steady camera lines the engines up worse than one that waits for them.
 TEST_CASE("max_fps holds over a long run where the saturated pace does not") {
   CHECK(timed("small", {"cpu.interrupt_ns=0", "camera.height=120"}, 3000).measurement.dropped_frames == 0);
