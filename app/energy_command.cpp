@@ -49,7 +49,7 @@ std::vector<LayerEnergy> measure_for_fit(const EnergyStudy& study, const Design&
                                          const std::vector<std::string>& names) {
   const std::vector<std::string> given = shared.settings;
   std::vector<LayerEnergy> layers;
-  for (const LaneType type : {LaneType::kShift, LaneType::kInt8, LaneType::kFp32}) {
+  for (const LaneType type : {LaneType::kShift, LaneType::kInt8, LaneType::kFp32, LaneType::kOffset}) {
     shared.settings = given;
     std::ranges::copy(fit_settings(whole, type, !study.flow.library), std::back_inserter(shared.settings));
     std::vector<std::string> own = names;

@@ -21,7 +21,7 @@ namespace {
 
 // The weight's sign changes, and its size becomes 64.
 void change_weight(LaneType type, std::uint8_t* weight) {
-  if (type == LaneType::kShift) {
+  if (shifts(type)) {
     *weight = (*weight ^ 8U) | 7U;
   } else if (type == LaneType::kInt8) {
     *weight = *weight >= 128 ? kLargestWeight : 256 - kLargestWeight;

@@ -5,6 +5,7 @@ common/interface_pkg.sv
 common/arithmetic_pkg.sv
 lanes/lane_pkg.sv
 lanes/shift_pkg.sv
+lanes/offset_pkg.sv
 lanes/float_pkg.sv
 checks/handshake_check.sv
 checks/axi_address_check.sv
@@ -29,6 +30,7 @@ common/dma_writer.sv
 common/engine_registers.sv
 common/engine_shell.sv
 lanes/shift_lanes.sv
+lanes/offset_lanes.sv
 lanes/int8_multiplier.sv
 lanes/tree_adder.sv
 lanes/accumulator.sv
@@ -41,13 +43,16 @@ lanes/vector_units.sv
 bus/arbiter.sv
 bus/axi_interconnect.sv
 pre/pre.sv
+nnpe/nnpe_windows.sv
 nnpe/nnpe_sequencer.sv
+nnpe/partial_sums.sv
 nnpe/buffer_port.sv
 nnpe/activation_buffers.sv
 nnpe/nnpe_padding.sv
 nnpe/nnpe_pool.sv
 nnpe/nnpe.sv
 lstm/lstm_cell.sv
+lstm/lstm_projections.sv
 lstm/lstm.sv
 hd/hd_encoder.sv
 hd/hd_decoder.sv

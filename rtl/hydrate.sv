@@ -14,13 +14,19 @@ module hydrate #(
     parameter integer NNPE_BUFFER_KIB      = 784,
     parameter integer NNPE_ULTRA_BUFFERS   = 3,
     parameter integer NNPE_PARAMETER_ROWS  = 32,
+    parameter integer NNPE_RESIDENT_ROWS   = 0,
+    parameter integer NNPE_HELD_PIXELS     = 1,
+    parameter integer NNPE_PACKED_ROWS     = 1,
     parameter integer LSTM_LAYERS          = 2,
     parameter integer LSTM_MAX_INPUTS      = 2048,
     parameter integer LSTM_MAX_HIDDEN      = 1024,
-    parameter integer LSTM_PARAMETER_SLOTS = 4,  // 1 for resident weights
+    parameter integer LSTM_PARAMETER_SLOTS = 4,
+    parameter integer LSTM_PARAMETER_ROWS  = 256,
+    parameter integer LSTM_ULTRA_WEIGHTS   = 0,
+    parameter integer LSTM_PROJECTS        = 0,
     // 32 bits a layer, the first layer lowest.
-    parameter logic [127:0] LSTM_LANES          = {64'd0, 32'd32, 32'd128},
-    parameter logic [127:0] LSTM_PARAMETER_ROWS = {64'd0, 32'd256, 32'd256},
+    parameter logic [127:0] LSTM_LANES         = {64'd0, 32'd32, 32'd128},
+    parameter logic [127:0] LSTM_RESIDENT_ROWS = 0,
     parameter integer HD_DIMENSIONS        = 4096,
     parameter integer HD_MAX_FEATURES      = 512,
     parameter integer HD_MAX_CLASSES       = 128,
@@ -124,7 +130,10 @@ module hydrate #(
       .POOL_LANES          (NNPE_POOL_LANES),
       .BUFFER_KIB          (NNPE_BUFFER_KIB),
       .ULTRA_BUFFERS       (NNPE_ULTRA_BUFFERS),
-      .PARAMETER_ROWS      (NNPE_PARAMETER_ROWS)
+      .PARAMETER_ROWS      (NNPE_PARAMETER_ROWS),
+      .RESIDENT_ROWS       (NNPE_RESIDENT_ROWS),
+      .HELD_PIXELS         (NNPE_HELD_PIXELS),
+      .PACKED_ROWS         (NNPE_PACKED_ROWS)
   ) nnpe_engine (.*, `ENGINE_PORTS(NNPE));
 
   for (genvar index = 0; index < LSTM_LAYERS; index++) begin : layer
@@ -137,7 +146,10 @@ module hydrate #(
         .MAX_INPUTS     (index == 0 ? LSTM_MAX_INPUTS : LSTM_MAX_HIDDEN),
         .MAX_HIDDEN     (LSTM_MAX_HIDDEN),
         .PARAMETER_SLOTS(LSTM_PARAMETER_SLOTS),
-        .PARAMETER_ROWS (LSTM_PARAMETER_ROWS[32*index+:32])
+        .PARAMETER_ROWS (LSTM_PARAMETER_ROWS),
+        .RESIDENT_ROWS  (LSTM_RESIDENT_ROWS[32*index+:32]),
+        .ULTRA_WEIGHTS  (LSTM_RESIDENT_ROWS[32*index+:32] != 0 ? LSTM_ULTRA_WEIGHTS : 0),
+        .PROJECTS       (index == 0 ? LSTM_PROJECTS : 0)
     ) lstm_engine (.*, `ENGINE_PORTS(LSTM + index));
   end
 

@@ -21,7 +21,8 @@ const std::vector<EnergyGroup> kGroups{
     {{"activation_buffers", "buffer_port", "nnpe_padding", "nnpe", "post"},
      {"vector_byte", "vector_turn", "vector_flip", "operand_flip", "output_byte", "residual_flip", "maximum",
       "byte_op"}},
-    {{"lstm"}, {"lstm_flip"}},
+    {{"partial_sums"}, {"partial_sum"}},
+    {{"lstm", "lstm_projections"}, {"lstm_flip"}},
     {{"output_stage", "lstm_cell"}, {"multiply", "multiply_flip"}},
     {{"pre"}, {"colour"}},
     {{"hd", "hd_encoder", "hd_decoder", "hd_votes"}, {"bit_op"}},
@@ -64,15 +65,22 @@ void fit_group(const std::vector<LayerEnergy>& layers, const EnergyGroup& group,
 }  // namespace
 
 // Shift lanes keep the design's size. The others are larger, so they get two units, and fp32 fewer lanes too.
+// Offset lanes hold their weights and pack rows, on half as many lanes.
 // That also shows the fit which energy grows with the units, and which with the lanes.
 std::vector<std::string> fit_settings(const Design& design, LaneType type, bool is_fpga) {
+  constexpr int kLeastLanes = 8;
   constexpr int kMostFloatLanes = 32;
   constexpr int kLeastFloatBufferKib = 16;
   std::vector<std::string> settings{
       fmt::format("lane.type={}", kLaneTypeNames[static_cast<int>(type)]), "lane.cycles_per_step=1",
       fmt::format("lane.units_per_multiplier={}", type == LaneType::kInt8 && is_fpga ? 2 : 1),
-      fmt::format("nnpe.units={}",
-                  type == LaneType::kShift ? design.nnpe.units : std::min(design.nnpe.units, 2))};
+      fmt::format("nnpe.units={}", shifts(type) ? design.nnpe.units : std::min(design.nnpe.units, 2))};
+  if (type == LaneType::kOffset) {
+    const int lanes = std::max(kLeastLanes, design.nnpe.lanes / 2);
+    settings.insert(settings.end(),
+                    {"nnpe.held_pixels=64", "nnpe.packed_rows=4", fmt::format("nnpe.lanes={}", lanes),
+                     fmt::format("nnpe.parameter_rows={}", 2 * design.nnpe.parameter_rows)});
+  }
   if (type != LaneType::kFp32) return settings;
   const int lanes = std::min(design.nnpe.lanes, kMostFloatLanes);
   std::vector<int> lstm_lanes = design.lstm.lanes;
@@ -83,7 +91,8 @@ std::vector<std::string> fit_settings(const Design& design, LaneType type, bool 
        fmt::format("nnpe.pool_lanes={}", std::min(design.nnpe.pool_lanes, lanes / 2)),
        fmt::format("nnpe.buffer_kib={}", std::max(design.nnpe.buffer_kib, kLeastFloatBufferKib)),
        fmt::format("nnpe.parameter_rows={}", design.nnpe.parameter_rows * design.nnpe.lanes / lanes),
-       fmt::format("lstm.lanes=[{}]", fmt::join(lstm_lanes, ",")), "lstm.resident_rows=[]"});
+       fmt::format("lstm.lanes=[{}]", fmt::join(lstm_lanes, ",")), "lstm.resident_rows=[]",
+       "nnpe.held_pixels=1", "nnpe.packed_rows=1"});
   return settings;
 }
 

@@ -29,8 +29,9 @@ GateJob compiled(Design design, const Network& pieces, int engine, ByteView inpu
               .expected = {expected.begin(), expected.end()}};
   for (const Segment& segment : program.image) std::ranges::copy(segment.bytes, &job.memory[segment.address]);
   if (const auto tables = jobs.tables(engine, false)) job.descriptors = tables->descriptors;
-  job.descriptors.push_back(jobs.job(engine, 0).descriptors.at(0));
-  std::ranges::copy(input, &job.memory[job.descriptors.back().get<Header>().load0_address]);
+  const Job first = jobs.job(engine, 0);
+  job.descriptors.insert(job.descriptors.end(), first.descriptors.begin(), first.descriptors.end());
+  std::ranges::copy(input, &job.memory[first.descriptors.front().get<Header>().load0_address]);
   return job;
 }
 
@@ -56,7 +57,7 @@ void add_residual(GateJob& job, const Design& design, const OutputStage& stage, 
 // Loading a piece's inputs would take a far larger share of its time than of the whole layer's.
 void load_beforehand(GateJob& job) {
   job.descriptors.push_back(job.descriptors.back());
-  job.descriptors.front().edit<Header>([](Header& header) { header.execute = header.store_bytes = 0; });
+  job.descriptors.end()[-2].edit<Header>([](Header& header) { header.execute = header.store_bytes = 0; });
   job.descriptors.back().edit<Header>([](Header& header) { header.load0_beats = header.load1_beats = 0; });
 }
 
@@ -156,7 +157,8 @@ GateJob GateJobs::lstm_step(const Design& design, int index) const {
       job.descriptors.back().get<Header>().load1_address + units * design.activation_bytes();
   std::fill_n(&job.memory[padding], (round_up(units, lanes) - units) * design.activation_bytes(), 0);
   OperandTally tally;
-  tally_lstm_step(tally, design, lanes, pieces.lstm[index], input, Bytes(units, kHiddenZeroPoint));
+  tally_lstm_step(tally, design, lanes, pieces.lstm[index], design.lstm_projects(index) ? ByteView() : input,
+                  Bytes(units, kHiddenZeroPoint));
   job.operands = tally.means();
   return job;
 }

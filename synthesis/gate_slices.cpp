@@ -5,6 +5,7 @@
 #include <numeric>
 
 #include "model/compiler/bands.hpp"
+#include "model/compiler/kernel_rows.hpp"
 #include "model/design/buffer_shape.hpp"
 
 namespace hydrate {
@@ -43,9 +44,8 @@ LayerSlice slice_of(const Design& design, const Network& network, const Layer& l
   slice.input.shape.height = under.count;
   slice.layer.window.pad_top = under.first - under.top;
 
-  const std::int64_t group_steps =
-      out.pixels() * (convolves ? convolution_layout(design, geometry).rows_per_group()
-                                : layer.window.height * layer.window.width);
+  const std::int64_t group_steps = out.pixels() * (convolves ? KernelRows(design, geometry).steps()
+                                                             : layer.window.height * layer.window.width);
   // A power of two, as in the whole layer, keeps the outputs and residuals as aligned as they are there.
   const int group = layer.kind == LayerKind::kMaxPool ? design.nnpe.pool_lanes : design.nnpe.units;
   int channels = group * static_cast<int>(std::bit_ceil<std::uint64_t>(kSliceSteps / group_steps));

@@ -4,20 +4,9 @@
 #include <cmath>
 #include <limits>
 
-#include "model/design/buffer_shape.hpp"
+#include "model/compiler/kernel_rows.hpp"
 
 namespace hydrate {
-
-ParameterLayout convolution_layout(const Design& design, const Geometry& geometry) {
-  const std::int64_t span = std::int64_t{geometry.window.width} * geometry.input.channels;
-  const std::int64_t step = BufferShape(design).step_lanes(geometry.input.channels);
-  const std::int64_t run = step < design.nnpe.lanes ? step : span;
-  std::vector<std::int64_t> runs;
-  for (int row = 0; row < geometry.window.height; ++row) {
-    for (std::int64_t left = span; left > 0; left -= run) runs.push_back(std::min(left, run));
-  }
-  return {design, design.nnpe.units, design.nnpe.lanes, geometry.output.channels, std::move(runs)};
-}
 
 LayerBands::LayerBands(const Design& design, const Network& network, const Layer& layer)
     : design_(design),
@@ -26,8 +15,7 @@ LayerBands::LayerBands(const Design& design, const Network& network, const Layer
       output_row_bytes_(geometry_.output.elements() / geometry_.output.height * design.activation_bytes()),
       latency_(std::llround(design.dram.latency_ns * design.clock_mhz / 1e3)) {
   if (layer.kind != LayerKind::kConvolution) return;
-  const ParameterLayout layout = convolution_layout(design, geometry_);
-  weight_beats_ = layout.tiles(0, layout.groups()).beats;
+  weight_beats_ = KernelRows(design, geometry_).layout().whole().beats;
 }
 
 InputRows LayerBands::input_rows(int first_row, int rows) const {

@@ -3,7 +3,6 @@
 
 #include <cstdint>
 
-#include "model/compiler/parameter_layout.hpp"
 #include "model/design/design.hpp"
 #include "model/network/network.hpp"
 
@@ -27,8 +26,6 @@ struct Banding {
   int rows = 0;
   Cycle transfer_cycles = 0;
 };
-
-ParameterLayout convolution_layout(const Design& design, const Geometry& geometry);
 
 class LayerBands {
  public:

@@ -5,7 +5,9 @@
 #include "model/base/error.hpp"
 #include "model/compiler/bands.hpp"
 #include "model/compiler/builder.hpp"
+#include "model/compiler/kernel_rows.hpp"
 #include "model/compiler/placement.hpp"
+#include "model/compiler/resident_weights.hpp"
 
 namespace hydrate {
 namespace {
@@ -23,7 +25,8 @@ class CnnCompiler {
       : builder_(builder),
         network_(builder.network),
         design_(builder.design),
-        placement_(place_tensors(network_, design_)) {
+        placement_(place_tensors(network_, design_)),
+        resident_(keep_weights_on_chip(builder)) {
     builder.program.transfer_cycles = placement_.transfer_cycles;
     const auto features = static_cast<TensorId>(network_.layers.size());
     addresses_.push_back(builder.program.frames.base);
@@ -36,7 +39,8 @@ class CnnCompiler {
 
   void add_layer(int index) {
     const Layer& layer = network_.layers[index];
-    const Tiles tiles = layer.kind == LayerKind::kConvolution ? add_parameters(layer) : Tiles{};
+    const Tiles tiles =
+        layer.kind == LayerKind::kConvolution && !resident_[index] ? add_parameters(layer) : Tiles{};
     const int height = layer.output.shape.height;
     const int rows = placement_.layers[index].band_rows;
     const LayerBands bands(design_, network_, layer);
@@ -53,8 +57,10 @@ class CnnCompiler {
   }
 
   Tiles add_parameters(const Layer& layer) {
-    const ParameterLayout layout = convolution_layout(design_, network_.geometry(layer));
-    Tiles tiles = layout.tiles(0, design_.nnpe.parameter_rows / layout.rows_per_group());
+    const ParameterLayout layout = KernelRows(design_, network_.geometry(layer)).layout();
+    const Design::Nnpe& nnpe = design_.nnpe;
+    const int rows = nnpe.tile_rows > 0 ? std::min(nnpe.tile_rows, nnpe.parameter_rows) : nnpe.parameter_rows;
+    Tiles tiles = layout.tiles(0, std::max<std::int64_t>(1, rows / layout.rows_per_group()));
     tiles.address = builder_.add_constant(layout.bytes(tiles),
                                           [&] { return layout.pack(tiles, layer.weights, layer.scales); });
     return tiles;
@@ -84,6 +90,7 @@ class CnnCompiler {
     TaskInfo task{layer.name, Design::kNnpeEngine, false, index,
                   std::int64_t{first_row} * out.width * out.channels};
     if (tiles.count > 0) task.first_weight = tiles.address + tiles.scale_beats * design_.bus_bytes();
+    if (resident_[index]) task.first_weight = resident_[index]->first_weight;
     Header header{.tag = builder_.add_task(task),
                   .execute = 1,
                   .store_address = output.memory_address,
@@ -97,7 +104,9 @@ class CnnCompiler {
     const std::int64_t row_length = in.width * channels;
     const ChannelScale pool_scale =
         layer.kind == LayerKind::kAveragePool && builder_.with_values ? layer.scales.front() : ChannelScale{};
-    const NnpeTask body{.pool = layer.kind != LayerKind::kConvolution,
+    const bool pools = layer.kind != LayerKind::kConvolution;
+    const ResidentLayer resident = resident_[index].value_or(ResidentLayer{});
+    const NnpeTask body{.pool = pools,
                         .maximum = layer.kind == LayerKind::kMaxPool,
                         .add_residual = layer.residual.has_value(),
                         .input_buffer = plan.input_buffer,
@@ -126,7 +135,11 @@ class CnnCompiler {
                         .residual_multiplier = stage.residual_multiplier,
                         .pool_bias = pool_scale.bias,
                         .pool_multiplier = pool_scale.multiplier,
-                        .pool_shift = pool_scale.shift};
+                        .pool_shift = pool_scale.shift,
+                        .held_pixels = pools ? 1 : design_.nnpe.held_pixels,
+                        .packed_rows = pools ? 1 : KernelRows(design_, network_.geometry(layer)).packed(),
+                        .resident_row = resident.row,
+                        .resident_group = resident.group};
     try {
       builder_.program.cnn.push_back(Descriptor().set(header).set(tiles).set(body));
     } catch (const InputError& error) {
@@ -138,6 +151,7 @@ class CnnCompiler {
   const Network& network_;
   const Design& design_;
   Placement placement_;
+  std::vector<std::optional<ResidentLayer>> resident_;
   std::vector<Address> addresses_;  // per tensor that is not on chip
 };
 
@@ -155,9 +169,7 @@ void compile_cnn(Builder& builder) {
     return ceil_div(LayerBands(design, network, layer).buffer_bytes(1), 1024);
   });
   require("nnpe.parameter_rows", design.nnpe.parameter_rows, [&](const Layer& layer) {
-    return layer.kind == LayerKind::kConvolution
-               ? convolution_layout(design, network.geometry(layer)).rows_per_group()
-               : 0;
+    return layer.kind == LayerKind::kConvolution ? KernelRows(design, network.geometry(layer)).steps() : 0;
   });
 
   CnnCompiler compiler(builder);

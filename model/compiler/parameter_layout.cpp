@@ -1,9 +1,11 @@
 #include "model/compiler/parameter_layout.hpp"
 
 #include <algorithm>
+#include <cstdlib>
 #include <cstring>
 #include <numeric>
 #include <stdexcept>
+#include <utility>
 
 #include "model/design/buffer_shape.hpp"
 #include "model/network/weight_packing.hpp"
@@ -12,7 +14,7 @@ namespace hydrate {
 namespace {
 
 void put_weights(LaneType type, std::span<const std::int8_t> weights, ByteSpan to) {
-  if (type == LaneType::kShift) return pack_weights(weights, to.first(ceil_div(std::ssize(weights), 2)));
+  if (shifts(type)) return pack_weights(weights, to.first(weights.size() / 2));
   if (type == LaneType::kInt8) {
     std::ranges::copy(weights, to.begin());
     return;
@@ -23,32 +25,29 @@ void put_weights(LaneType type, std::span<const std::int8_t> weights, ByteSpan t
   }
 }
 
-void take_weights(LaneType type, ByteView from, ScaledWeights& matrix, std::int64_t first,
-                  std::int64_t count) {
-  if (type == LaneType::kShift) {
-    unpack_weights(from.first(ceil_div(count, 2)), std::span(matrix.weights).subspan(first, count));
-  } else if (type == LaneType::kInt8) {
-    std::memcpy(&matrix.weights[first], from.data(), count);
-  } else {
-    std::memcpy(&matrix.float_weights[first], from.data(), count * sizeof(float));
-  }
+void take_vector(LaneType type, ByteView from, std::span<std::int8_t> weights) {
+  if (shifts(type)) return unpack_weights(from.first(weights.size() / 2), weights);
+  std::memcpy(weights.data(), from.data(), weights.size());
+}
+
+void take_vector(LaneType /*type*/, ByteView from, std::span<float> weights) {
+  std::memcpy(weights.data(), from.data(), weights.size_bytes());
 }
 
 }  // namespace
 
 ParameterLayout::ParameterLayout(const Design& design, int units, int lanes, std::int64_t outputs,
-                                 std::vector<std::int64_t> runs)
+                                 std::int64_t rows_per_group, std::vector<WeightRun> runs)
     : lane_type_(design.lane.type),
       weight_bits_(design.weight_bits()),
       bus_bytes_(design.bus_bytes()),
       units_(units),
       lanes_(lanes),
       outputs_(outputs),
+      rows_per_group_(rows_per_group),
       runs_(std::move(runs)),
       weight_pitch_(row_pitch(units * lanes * design.weight_bits() / 8, bus_bytes_)),
-      scale_pitch_(row_pitch(units * kScaleBytes, bus_bytes_)) {
-  for (const std::int64_t run : runs_) rows_per_group_ += ceil_div(run, lanes_);
-}
+      scale_pitch_(row_pitch(units * kScaleBytes, bus_bytes_)) {}
 
 Tiles ParameterLayout::tiles(Address address, std::int64_t groups_per_tile) const {
   Tiles tiles{.address = address, .groups = std::min(groups_per_tile, groups())};
@@ -79,41 +78,66 @@ bool ParameterLayout::within(const Tiles& tiles, std::int64_t bytes) const {
   return std::max(end_of(last), end_of(std::max<std::int64_t>(0, last - last % tiles.groups - 1))) <= bytes;
 }
 
-// Calls for_scale(output, offset) for each output, and for_weights(first, count, offset) for each vector.
-template <typename ForScale, typename ForWeights>
-void ParameterLayout::walk(const Tiles& tiles, ForScale for_scale, ForWeights for_weights) const {
-  std::int64_t weight = 0;
-  for (std::int64_t output = 0; output < outputs_; ++output) {
-    const std::int64_t unit = output % units_;
-    const std::int64_t group = output / units_ % tiles.groups;
-    const std::int64_t tile = output / units_ / tiles.groups * tiles.beats * bus_bytes_;
-    for_scale(output, tile + group * scale_pitch_ + unit * kScaleBytes);
-    std::int64_t offset = tile + tiles.scale_beats * bus_bytes_ + group * rows_per_group_ * weight_pitch_ +
-                          unit * lanes_ * weight_bits_ / 8;
-    for (const std::int64_t run : runs_) {
-      for (std::int64_t left = run; left > 0; left -= lanes_, offset += weight_pitch_) {
-        const std::int64_t count = std::min<std::int64_t>(left, lanes_);
-        for_weights(weight, count, offset);
-        weight += count;
-      }
-    }
-  }
+std::int64_t ParameterLayout::length() const {
+  return std::transform_reduce(runs_.begin(), runs_.end(), std::int64_t{0}, std::plus{},
+                               [](const WeightRun& run) { return run.length; });
+}
+
+std::int64_t ParameterLayout::scale_offset(const Tiles& tiles, std::int64_t output) const {
+  const auto [tile, group] = std::div(output / units_, tiles.groups);
+  return tile * tiles.beats * bus_bytes_ + group * scale_pitch_ + output % units_ * kScaleBytes;
+}
+
+std::int64_t ParameterLayout::weight_offset(const Tiles& tiles, std::int64_t output) const {
+  const auto [tile, group] = std::div(output / units_, tiles.groups);
+  return (tile * tiles.beats + tiles.scale_beats) * bus_bytes_ + group * rows_per_group_ * weight_pitch_ +
+         output % units_ * lanes_ * weight_bits_ / 8;
+}
+
+// An offset lane adds 255 times a negative weight's size, so in memory the bias is that much lower.
+std::int32_t ParameterLayout::rebiased(std::int32_t bias, std::span<const std::int8_t> weights,
+                                       int sign) const {
+  if (lane_type_ != LaneType::kOffset) return bias;
+  std::int64_t sizes = 0;
+  for (const std::int8_t weight : weights) sizes -= std::min<int>(weight, 0);
+  return static_cast<std::int32_t>(bias + sizes * 255 * sign);
 }
 
 Bytes ParameterLayout::pack(const Tiles& tiles, std::span<const std::int8_t> weights,
-                            std::span<const ChannelScale> scales) const {
+                            std::span<const ChannelScale> scales, std::int64_t pitch) const {
   Bytes packed(bytes(tiles));
-  walk(
-      tiles,
-      [&](std::int64_t output, std::int64_t offset) {
-        std::memcpy(&packed[offset], &scales[output].bias, 4);
-        std::memcpy(&packed[offset + 4], &scales[output].multiplier, 2);
-        packed[offset + 6] = scales[output].shift;
-      },
-      [&](std::int64_t first, std::int64_t count, std::int64_t offset) {
-        put_weights(lane_type_, weights.subspan(first, count), std::span(packed).subspan(offset));
-      });
+  std::vector<std::int8_t> vectors(rows_per_group_ * lanes_);
+  if (pitch == 0) pitch = length();
+  for (std::int64_t output = 0; output < outputs_; ++output) {
+    const std::int8_t* next = &weights[output * pitch];
+    for (const auto [place, count] : runs_)
+      std::copy_n(std::exchange(next, next + count), count, vectors.data() + place);
+    const ByteSpan rows = std::span(packed).subspan(weight_offset(tiles, output));
+    for (std::int64_t row = 0; row < rows_per_group_; ++row)
+      put_weights(lane_type_, std::span(vectors).subspan(row * lanes_, lanes_),
+                  rows.subspan(row * weight_pitch_));
+
+    std::uint8_t* scale = &packed[scale_offset(tiles, output)];
+    const std::int32_t bias = rebiased(scales[output].bias, vectors, -1);
+    std::memcpy(scale, &bias, 4);
+    std::memcpy(scale + 4, &scales[output].multiplier, 2);
+    scale[6] = scales[output].shift;
+  }
   return packed;
+}
+
+template <typename Weight>
+void ParameterLayout::take_weights(const Tiles& tiles, ByteView bytes, std::vector<Weight>& weights) const {
+  weights.reserve(outputs_ * length());
+  std::vector<Weight> vectors(rows_per_group_ * lanes_);
+  for (std::int64_t output = 0; output < outputs_; ++output) {
+    const ByteView rows = bytes.subspan(weight_offset(tiles, output));
+    for (std::int64_t row = 0; row < rows_per_group_; ++row)
+      take_vector(lane_type_, rows.subspan(row * weight_pitch_),
+                  std::span(vectors).subspan(row * lanes_, lanes_));
+    for (const auto [place, count] : runs_)
+      weights.insert(weights.end(), vectors.begin() + place, vectors.begin() + place + count);
+  }
 }
 
 ScaledWeights ParameterLayout::unpack(const Tiles& tiles, ByteView bytes) const {
@@ -122,19 +146,17 @@ ScaledWeights ParameterLayout::unpack(const Tiles& tiles, ByteView bytes) const 
     throw std::invalid_argument("the tiles do not suit the matrix");
   }
   ScaledWeights matrix;
-  const std::int64_t weights = outputs_ * std::reduce(runs_.begin(), runs_.end());
-  lane_type_ == LaneType::kFp32 ? matrix.float_weights.resize(weights) : matrix.weights.resize(weights);
-  matrix.scales.resize(outputs_);
-  walk(
-      tiles,
-      [&](std::int64_t output, std::int64_t offset) {
-        std::memcpy(&matrix.scales[output].bias, &bytes[offset], 4);
-        std::memcpy(&matrix.scales[output].multiplier, &bytes[offset + 4], 2);
-        matrix.scales[output].shift = bytes[offset + 6] & 31;
-      },
-      [&](std::int64_t first, std::int64_t count, std::int64_t offset) {
-        take_weights(lane_type_, bytes.subspan(offset), matrix, first, count);
-      });
+  lane_type_ == LaneType::kFp32 ? take_weights(tiles, bytes, matrix.float_weights)
+                                : take_weights(tiles, bytes, matrix.weights);
+  const std::int64_t each = std::ssize(matrix.weights) / outputs_;
+  for (std::int64_t output = 0; output < outputs_; ++output) {
+    const std::uint8_t* stored = &bytes[scale_offset(tiles, output)];
+    ChannelScale& scale = matrix.scales.emplace_back();
+    std::memcpy(&scale.bias, stored, 4);
+    std::memcpy(&scale.multiplier, stored + 4, 2);
+    scale.shift = stored[6] & 31;
+    scale.bias = rebiased(scale.bias, std::span(matrix.weights).subspan(output * each, each), 1);
+  }
   return matrix;
 }
 

@@ -22,28 +22,42 @@ struct ScaledWeights {
   std::vector<float> float_weights;  // in place of `weights`, for fp32 lanes
 };
 
+// Adjacent weights of one output, and the first one's lane, counted on through the output's vectors.
+struct WeightRun {
+  std::int64_t place = 0;
+  std::int64_t length = 0;
+};
+
 class ParameterLayout {
  public:
-  // `runs` are the lengths into which one output's weights are cut, each padded to whole vectors.
+  // `runs` take an output's weights in their order. All other lanes get zeros.
   ParameterLayout(const Design& design, int units, int lanes, std::int64_t outputs,
-                  std::vector<std::int64_t> runs);
+                  std::int64_t rows_per_group, std::vector<WeightRun> runs);
 
   LaneType lane_type() const { return lane_type_; }
   int lanes() const { return lanes_; }
   std::int64_t groups() const { return ceil_div(outputs_, units_); }
   std::int64_t rows_per_group() const { return rows_per_group_; }
+  std::int64_t weight_pitch() const { return weight_pitch_; }
+  std::int64_t scale_pitch() const { return scale_pitch_; }
 
   Tiles tiles(Address address, std::int64_t groups_per_tile) const;
+  Tiles whole() const { return tiles(0, groups()); }
   std::int64_t bytes(const Tiles& tiles) const;
 
-  Bytes pack(const Tiles& tiles, std::span<const std::int8_t> weights,
-             std::span<const ChannelScale> scales) const;
+  // `pitch` leads from one output's weights to the next one's, where they are not adjacent.
+  Bytes pack(const Tiles& tiles, std::span<const std::int8_t> weights, std::span<const ChannelScale> scales,
+             std::int64_t pitch = 0) const;
   ScaledWeights unpack(const Tiles& tiles, ByteView bytes) const;
 
  private:
   bool within(const Tiles& tiles, std::int64_t bytes) const;
-  template <typename ForScale, typename ForWeights>
-  void walk(const Tiles& tiles, ForScale for_scale, ForWeights for_weights) const;
+  std::int64_t length() const;
+  std::int64_t scale_offset(const Tiles& tiles, std::int64_t output) const;
+  std::int64_t weight_offset(const Tiles& tiles, std::int64_t output) const;
+  std::int32_t rebiased(std::int32_t bias, std::span<const std::int8_t> weights, int sign) const;
+  template <typename Weight>
+  void take_weights(const Tiles& tiles, ByteView bytes, std::vector<Weight>& weights) const;
 
   LaneType lane_type_;
   int weight_bits_;
@@ -51,8 +65,8 @@ class ParameterLayout {
   int units_;
   int lanes_;
   std::int64_t outputs_;
-  std::vector<std::int64_t> runs_;
-  std::int64_t rows_per_group_ = 0;
+  std::int64_t rows_per_group_;
+  std::vector<WeightRun> runs_;
   std::int64_t weight_pitch_;
   std::int64_t scale_pitch_;
 };

@@ -26,10 +26,11 @@ struct Slots {
 struct TaskInfo {
   std::string name;
   int engine = 0;
-  bool loads_tables = false;            // and computes nothing
+  bool loads_tables = false;            // and belongs to no frame
   int layer = 0;                        // nnpe: its place in the network
   std::int64_t first_output = 0;        // nnpe: of its band, in the layer's output
   std::optional<Address> first_weight;  // in memory
+  bool projects = false;                // lstm: it outputs the input's projection
 };
 
 struct Segment {
@@ -52,13 +53,14 @@ struct Program {
   std::int64_t exemplar_bytes = 0;
 
   std::vector<Slots> rings;  // per engine
-  Slots frames, features, distances, results, exemplars;
+  Slots frames, features, projections, distances, results, exemplars;
   std::vector<Slots> hidden;  // per LSTM layer
   Address zero_state = 0;
 
   Descriptor capture;
-  std::vector<Descriptor> cnn;
+  std::vector<Descriptor> cnn_tables, cnn;
   std::vector<Descriptor> lstm_tables, lstm_step;  // per LSTM layer
+  Descriptor warm_projection, projection;          // the first is of the features that fill the first window
   Descriptor hd_tables, hd_step;
   Descriptor rank;
 };

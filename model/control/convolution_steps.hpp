@@ -6,7 +6,7 @@
 #include <cstring>
 
 #include "model/base/numbers.hpp"
-#include "model/design/design.hpp"
+#include "model/compiler/kernel_rows.hpp"
 #include "model/kernels/geometry.hpp"
 
 namespace hydrate {
@@ -50,7 +50,7 @@ class ConvolutionSteps {
     int group, kernel_row;
     int place;  // in the kernel row
     int lanes;  // that take part
-    int column;
+    int row, column;
     bool row_inside;
     std::int64_t address;
   };
@@ -61,7 +61,8 @@ class ConvolutionSteps {
   Geometry geometry_;
   std::span<const std::int8_t> weights_;
   ByteView input_;
-  int units_, lanes_, ring_, span_, vectors_, used_octets_;
+  KernelRows rows_;
+  int units_, lanes_, ring_, span_, held_, used_octets_ = 0;
 };
 
 }  // namespace hydrate

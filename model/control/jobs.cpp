@@ -26,11 +26,18 @@ Jobs::Jobs(const Program& program, const Design& design, int training_frames)
   }
 }
 
-std::optional<Job> Jobs::tables(int engine, bool trained) const {
+std::optional<Job> Jobs::tables(int engine, bool resumed) const {
+  if (engine == Design::kNnpeEngine && !program_.cnn_tables.empty()) return Job{program_.cnn_tables};
   if (!has_steps(engine)) return std::nullopt;
-  if (engine != design_.hd_engine()) return Job{{program_.lstm_tables[engine - Design::lstm_engine(0)]}};
+  if (engine != design_.hd_engine()) {
+    const int layer = engine - Design::lstm_engine(0);
+    Job job{{program_.lstm_tables[layer]}};
+    if (design_.lstm_projects(layer) && program_.window > 1 && !resumed)
+      job.descriptors.push_back(program_.warm_projection);
+    return job;
+  }
   Descriptor tables = program_.hd_tables;
-  if (trained) tables.edit<Header>([&](Header& header) { header.load2_beats = exemplar_beats(); });
+  if (resumed) tables.edit<Header>([&](Header& header) { header.load2_beats = exemplar_beats(); });
   return Job{{tables}};
 }
 
@@ -96,6 +103,20 @@ std::vector<Descriptor> Jobs::cnn(std::int64_t frame) const {
   return job;
 }
 
+// The warm window's features are all alike, and so share one projection.
+Address Jobs::projection_address(std::int64_t turn) const {
+  return turn < program_.window - 1 ? program_.warm_projection.get<Header>().store_address
+                                    : program_.projections[turn];
+}
+
+Descriptor Jobs::projection(std::int64_t turn) const {
+  return Descriptor(program_.projection).edit<Header>([&](Header& header) {
+    header.load0_address = program_.features[turn];
+    header.store_address = projection_address(turn);
+  });
+}
+
+// A frame's features are projected for the step that first uses them: its own window's last.
 std::vector<Descriptor> Jobs::lstm_step(int layer, std::int64_t number) const {
   const std::int64_t frame = number / program_.window;
   const std::int64_t step = number % program_.window;
@@ -103,9 +124,12 @@ std::vector<Descriptor> Jobs::lstm_step(int layer, std::int64_t number) const {
   descriptor.edit<LstmTask>([&](LstmTask& task) { task.first_step = step == 0; });
   descriptor.edit<Header>([&](Header& header) {
     header.load0_address = layer == 0 ? program_.features[frame + step] : program_.hidden[layer - 1][number];
+    if (design_.lstm_projects(layer)) header.load0_address = projection_address(frame + step);
     header.load1_address = step == 0 ? program_.zero_state : program_.hidden[layer][number - 1];
     header.store_address = program_.hidden[layer][number];
   });
+  if (design_.lstm_projects(layer) && step == program_.window - 1)
+    return {projection(frame + step), descriptor};
   return {descriptor};
 }
 

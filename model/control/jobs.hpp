@@ -21,13 +21,16 @@ class Jobs {
   // Refuses training that the design has no room for.
   Jobs(const Program& program, const Design& design, int training_frames);
 
-  // `trained` says whether memory already holds the new exemplar.
-  std::optional<Job> tables(int engine, bool trained) const;
+  // `resumed` says whether memory already holds the new exemplar and the warm window's projection.
+  std::optional<Job> tables(int engine, bool resumed) const;
   // The engine's first job from this frame on. Training frames have no result, and so none for the
   // post-processor.
   std::int64_t first(int engine, std::int64_t frame) const;
   Job job(int engine, std::int64_t number) const;
   std::vector<Dependency> dependencies(int engine, std::int64_t number) const;
+
+  // Of the features in this turn of their slots.
+  Descriptor projection(std::int64_t turn) const;
 
   int classes() const { return program_.classes + (training_frames_ > 0 ? 1 : 0); }
   // The window of frame 0 is preloaded, in the slots before this one.
@@ -39,6 +42,7 @@ class Jobs {
   }
   std::vector<Descriptor> descriptors(int engine, std::int64_t number) const;
   std::int64_t exemplar_beats() const { return classes() * program_.exemplars.pitch / design_.bus_bytes(); }
+  Address projection_address(std::int64_t turn) const;
   std::vector<Descriptor> cnn(std::int64_t frame) const;
   std::vector<Descriptor> lstm_step(int layer, std::int64_t number) const;
   std::vector<Descriptor> hd_step(std::int64_t number) const;

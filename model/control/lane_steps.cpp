@@ -18,13 +18,16 @@ struct Wires {
   std::array<std::uint32_t, 2> sum{};
 };
 
-auto integer_wires(const Octet& octet, bool shift) {
+auto integer_wires(const Octet& octet, LaneType type) {
   constexpr std::uint32_t kSumMask = (1U << 19) - 1;
   Wires<std::uint8_t, std::uint16_t> wires{.activations = octet.activations, .read = octet.read};
   for (int lane = 0; lane < kOctet; ++lane) {
-    const int product = octet.activations[lane] * octet.weights[lane];
-    wires.weights[lane] = shift ? encode_weight(octet.weights[lane]) : octet.weights[lane];
-    wires.products[lane] = shift && product < 0 ? product - 1 : product;  // a shift lane only inverts
+    const auto weight = int{octet.weights[lane]};
+    const int offset = type == LaneType::kOffset && weight < 0 ? 255 : 0;
+    const int product = (octet.activations[lane] - offset) * weight;
+    wires.weights[lane] = shifts(type) ? encode_weight(weight) : weight;
+    // A shift lane only inverts.
+    wires.products[lane] = type == LaneType::kShift && product < 0 ? product - 1 : product;
     wires.sum[0] = (wires.sum[0] + product) & kSumMask;
   }
   return wires;
@@ -67,9 +70,8 @@ void add_pair(OperandTally& tally, LaneType type, const Octet& before, const Oct
     for (int lane = 0; lane < kOctet; ++lane)
       sums.product_changes += old_wires.products[lane] != wires.products[lane];
   };
-  const bool shift = type == LaneType::kShift;
   type == LaneType::kFp32 ? add(float_wires(before), float_wires(after))
-                          : add(integer_wires(before, shift), integer_wires(after, shift));
+                          : add(integer_wires(before, type), integer_wires(after, type));
   sums.activation_density += kOctet - std::ranges::count(after.activations, 0);
   sums.weight_density += kOctet - std::ranges::count(after.weights, 0);
   sums.vector_turns += before.turn != after.turn ? kOctet : 0;
@@ -134,8 +136,8 @@ void tally_residual(OperandTally& tally, const Shape& shape, ByteView residual) 
 // Each gate row takes the input's vectors, then the hidden state's. Its counter includes their padding.
 void tally_lstm_step(OperandTally& tally, const Design& design, int lanes, const LstmLayer& layer,
                      ByteView input, ByteView hidden, std::int64_t pairs) {
-  const std::int64_t input_vectors = ceil_div(layer.inputs, lanes);
-  const std::int64_t vectors = input_vectors + ceil_div(layer.hidden, lanes);
+  const std::int64_t input_vectors = ceil_div(std::ssize(input), lanes);
+  const std::int64_t vectors = input_vectors + ceil_div(std::ssize(hidden), lanes);
   const std::int64_t steps = vectors * kGates * layer.hidden;
   draw(tally, design.lane.type, steps, lanes / kOctet, pairs, [&](std::int64_t step, int choice) {
     const bool in_hidden = step % vectors >= input_vectors;

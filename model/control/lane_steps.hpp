@@ -31,6 +31,7 @@ void tally_convolution(OperandTally& tally, const Design& design, const Geometry
 // A unit takes its channel of the residual pixel after pixel.
 void tally_residual(OperandTally& tally, const Shape& shape, ByteView residual);
 
+// Where projections are kept, one of the two vectors is empty.
 void tally_lstm_step(OperandTally& tally, const Design& design, int lanes, const LstmLayer& layer,
                      ByteView input, ByteView hidden, std::int64_t pairs = kSampledPairs);
 

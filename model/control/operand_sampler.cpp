@@ -21,7 +21,7 @@ OperandSampler::OperandSampler(const Design& design, const Network& network, con
 void OperandSampler::on_retirement(const Retirement& retirement) {
   if (retirement.faults != 0 || retirement.tag >= std::ssize(program_.tasks)) return;
   const TaskInfo& task = program_.tasks[retirement.tag];
-  if (task.loads_tables || task.engine >= design_.hd_engine()) return;
+  if (task.loads_tables || task.projects || task.engine >= design_.hd_engine()) return;
   if (task.engine == Design::kPreEngine) return take_band(0, 0, retirement.stored);
   if (task.engine == Design::kNnpeEngine)
     return take_band(task.layer + 1, task.first_output, retirement.computed);
@@ -55,7 +55,10 @@ void OperandSampler::take_hidden_state(int layer, ByteView state) {
   Bytes& hidden = vectors_[layer + 1];
   const bool sampled = steps_seen_[layer]++ % (kFrameInterval * network_.window) == network_.window - 1;
   if (sampled && std::ssize(input) == lstm.inputs && std::ssize(hidden) == lstm.hidden) {
-    tally_lstm_step(lstm_[layer], design_, design_.lstm.lanes[layer], lstm, input, hidden);
+    const int lanes = design_.lstm.lanes[layer];
+    const bool split = design_.lstm_projects(layer);
+    if (split) tally_lstm_step(projection_, design_, lanes, lstm, input, {});
+    tally_lstm_step(lstm_[layer], design_, lanes, lstm, split ? ByteView() : input, hidden);
   }
   hidden.clear();
   append(hidden, state);
@@ -71,8 +74,10 @@ void OperandSampler::describe(std::vector<TaskActivity>& rows) const {
   std::size_t layer = 0;
   for (TaskActivity& row : rows) {
     if (row.engine == Design::kPreEngine || row.engine >= design_.hd_engine()) continue;
-    const OperandTally& tally =
-        row.engine == Design::kNnpeEngine ? cnn_.at(layer++) : lstm_[row.engine - Design::lstm_engine(0)];
+    const bool projects = row.name != design_.engine_name(row.engine);
+    const OperandTally& tally = row.engine == Design::kNnpeEngine ? cnn_.at(layer++)
+                                : projects                        ? projection_
+                                           : lstm_[row.engine - Design::lstm_engine(0)];
     if (tally.lane_ops > 0) row.operands = tally.means();
   }
 }

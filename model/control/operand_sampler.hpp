@@ -30,6 +30,7 @@ class OperandSampler : public Observer {
   const Network& network_;
   const Program& program_;
   std::vector<OperandTally> cnn_, lstm_;
+  OperandTally projection_;
   std::vector<std::int64_t> tensors_seen_, steps_seen_;
   Bytes frame_, tensor_;        // as far as their bands have come
   std::vector<Bytes> vectors_;  // the features, then each LSTM layer's last hidden state

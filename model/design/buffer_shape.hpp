@@ -16,6 +16,9 @@ constexpr std::int64_t row_pitch(std::int64_t bytes, std::int64_t bus_bytes) {
                             : static_cast<std::int64_t>(std::bit_ceil(static_cast<std::uint64_t>(bytes)));
 }
 
+// Rows of scales that stay in the NNPE. Few groups have a single row of weights.
+inline int resident_groups(const Design& design) { return (design.nnpe.resident_rows + 1) / 2; }
+
 // Of the NNPE's activation buffers.
 struct BufferShape {
   static constexpr int kBankBytes = 8;

@@ -76,11 +76,16 @@ namespace hydrate {
   FIELD(residual_multiplier, 20, "With 14 fraction bits; 0 without a residual") \
   FIELD(pool_bias, -32, "Channel scale of an average pool") \
   FIELD(pool_multiplier, -16, "Channel scale of an average pool") \
-  FIELD(pool_shift, 5, "Channel scale of an average pool")
+  FIELD(pool_shift, 5, "Channel scale of an average pool") \
+  FIELD(held_pixels, 13, "Output pixels in a block; 1 for a pool") \
+  FIELD(packed_rows, 4, "Kernel rows that a step takes; 1 for a pool") \
+  FIELD(resident_row, 24, "Without tiles: the layer's first row of weights on chip") \
+  FIELD(resident_group, 24, "Without tiles: its first row of scales") \
+  FIELD(loads_scales, 1, "Load 2 brings the resident scales, not the resident weights")
 
 #define HYDRATE_LSTM_FIELDS(FIELD) \
-  FIELD(input_chunks, 12, "Vectors in the input, which load 0 brings") \
-  FIELD(hidden_chunks, 12, "Vectors in the hidden state, which load 1 brings") \
+  FIELD(input_chunks, 12, "Vectors in the input, which load 0 brings; 0 where it brings a projection") \
+  FIELD(hidden_chunks, 12, "Vectors in the hidden state, which load 1 brings; 0 to output the projection") \
   FIELD(gate_rows, 17, "Four times the hidden units") \
   FIELD(first_step, 1, "Start from zero cells")
 

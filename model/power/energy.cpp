@@ -40,9 +40,7 @@ EnergyModel::EnergyModel(const Design& design, const Technology& technology)
     if (kinds.empty() || kinds.front().name == ram.name) kinds.push_back(ram);
   }
   for (const auto& [place, kinds] : main_memories) {
-    MemoryRate& rate =
-        (place.second == RamUse::Holds::kData ? rates_[place.first].data : rates_[place.first].tables)
-            .emplace(MemoryRate{});
+    MemoryRate& rate = rates_[place.first].memories[static_cast<int>(place.second)].emplace(MemoryRate{});
     rate.read_share = static_cast<double>(kinds.front().used_bits) / kinds.front().width_bits;
     const auto banks = static_cast<double>(kinds.front().count + (kinds.size() > 1 ? kinds.back().count : 0));
     for (const RamUse& kind : kinds) add_scaled(rate.byte, memory_rate(kind), kind.count / banks);
@@ -129,7 +127,8 @@ std::vector<Term> EnergyModel::working(int engine, const Activity& counted,
   }
 
   // Most of what an engine with tables reads from DRAM is weights.
-  const auto& [data, tables, clock] = rates_[engine];
+  const auto& [memories, clock] = rates_[engine];
+  const auto& [data, tables, sums] = memories;
   const std::int64_t bytes_in = activity.read_beats * design_.bus_bytes();
   const std::int64_t bytes_out = activity.write_beats * design_.bus_bytes();
   if (tables) add_scaled(terms, tables->byte, activity.table_read_bytes / tables->read_share + bytes_in);
@@ -138,6 +137,7 @@ std::vector<Term> EnergyModel::working(int engine, const Activity& counted,
                activity.data_read_bytes / data->read_share + activity.data_write_bytes + bytes_out +
                    (tables ? 0 : bytes_in));
   }
+  if (sums) add_scaled(terms, sums->byte, 2 * sizeof(std::int32_t) * partial_sums(design_, activity));
   add_scaled(terms, term(Drain::kBus, "bytes across the bus", "transfer.bus_byte_pj", 1),
              bytes_in + bytes_out);
   add_scaled(terms, clock, activity.busy_cycles + activity.stall_cycles());

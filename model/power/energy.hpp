@@ -51,8 +51,8 @@ class EnergyModel {
     double read_share = 1;  // of a word, what a counted read uses
   };
   struct Rates {
-    std::optional<MemoryRate> data, tables;
-    std::vector<Term> clock;  // for one cycle
+    std::array<std::optional<MemoryRate>, 3> memories;  // by RamUse::Holds
+    std::vector<Term> clock;                            // for one cycle
   };
 
   Term term(Drain drain, std::string what, const std::string& key, double count) const;

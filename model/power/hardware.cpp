@@ -56,15 +56,19 @@ class Inventory {
     rams.push_back(std::move(ram));
   }
 
-  void add_stream_ram(const char* name, Holds holds, std::int64_t row_bytes, std::int64_t rows) {
-    add("stream_ram", {{"BUS_BYTES", bus_}, {"ROW_BYTES", row_bytes}, {"ROWS", rows}});
+  void add_stream_ram(const char* name, Holds holds, std::int64_t row_bytes, std::int64_t rows,
+                      bool ultra = false) {
+    Parameters parameters{{"BUS_BYTES", bus_}, {"ROW_BYTES", row_bytes}, {"ROWS", rows}};
+    if (name == std::string_view("weights")) parameters["ULTRA"] = ultra;
+    add("stream_ram", std::move(parameters));
     const std::int64_t bank_bytes = std::clamp<std::int64_t>(row_bytes, 8, bus_);
     add_ram({.name = name,
              .holds = holds,
              .count = std::max(row_bytes, bus_) / bank_bytes,
              .width_bits = 8 * bank_bytes,
              .words = ceil_div(rows, ceil_div(bus_, row_bytes)),
-             .used_bits = 8 * std::min(row_bytes, bank_bytes)});
+             .used_bits = 8 * std::min(row_bytes, bank_bytes),
+             .ultra = ultra});
   }
 
   void add_output_buffer(std::int64_t item_bytes, std::int64_t items) {
@@ -72,20 +76,30 @@ class Inventory {
     add_ram({.name = "outputs", .width_bits = 8 * bus_, .words = ceil_div(items * item_bytes, bus_)});
   }
 
-  void add_parameter_buffer(int units, int lanes, int slots, int rows, int groups) {
+  // Of weights and of scales.
+  struct Rows {
+    int weights, scales;
+  };
+
+  void add_parameter_buffer(int units, int lanes, int slots, Rows slot, Rows resident, bool ultra) {
     const std::int64_t vector_bytes = lanes * design_.weight_bits() / 8;
     add("parameter_buffer", {{"BUS_BYTES", bus_},
                              {"UNITS", units},
                              {"VECTOR_BYTES", vector_bytes},
                              {"SLOTS", slots},
-                             {"ROWS", rows},
-                             {"GROUPS", groups}});
-    const auto add_slots = [&](const char* name, std::int64_t row_bytes, int slot_rows) {
+                             {"ROWS", slot.weights},
+                             {"GROUPS", slot.scales},
+                             {"RESIDENT_ROWS", resident.weights},
+                             {"RESIDENT_GROUPS", resident.scales},
+                             {"ULTRA", ultra}});
+    const auto add_rows = [&](const char* name, std::int64_t row_bytes, int Rows::*kind, bool in_ultra) {
       const std::int64_t pitch = row_pitch(row_bytes, bus_);
-      add_stream_ram(name, Holds::kTables, pitch, slots * (round_up(slot_rows * pitch, bus_) / pitch));
+      const auto whole_beats = [&](const Rows& rows) { return round_up(rows.*kind * pitch, bus_) / pitch; };
+      add_stream_ram(name, Holds::kTables, pitch, whole_beats(resident) + slots * whole_beats(slot),
+                     in_ultra);
     };
-    add_slots("weights", units * vector_bytes, rows);
-    add_slots("scales", units * 8, groups);
+    add_rows("weights", units * vector_bytes, &Rows::weights, ultra);
+    add_rows("scales", units * 8, &Rows::scales, false);
   }
 
   void add_lanes(int units, int lanes, int units_per_multiplier) {
@@ -111,7 +125,10 @@ class Inventory {
                           {"POOL_LANES", nnpe.pool_lanes},
                           {"BUFFER_KIB", nnpe.buffer_kib},
                           {"ULTRA_BUFFERS", nnpe.ultra_buffers},
-                          {"PARAMETER_ROWS", nnpe.parameter_rows}});
+                          {"PARAMETER_ROWS", nnpe.parameter_rows},
+                          {"RESIDENT_ROWS", nnpe.resident_rows},
+                          {"HELD_PIXELS", nnpe.held_pixels},
+                          {"PACKED_ROWS", nnpe.packed_rows}});
     const BufferShape shape(design_);
     const std::int64_t buffer_bytes = std::int64_t{nnpe.buffer_kib} * 1024;
     add("activation_buffers", {{"BUFFER_BYTES", buffer_bytes},
@@ -119,7 +136,8 @@ class Inventory {
                                {"RING_BYTES", shape.ring_bytes},
                                {"VECTOR_BYTES", element_ * shape.vector_lanes},
                                {"WORD_BYTES", shape.word_bytes},
-                               {"ELEMENT_BYTES", element_}});
+                               {"ELEMENT_BYTES", element_},
+                               {"RUNS", nnpe.packed_rows}});
     for (const std::int64_t bytes : {element_ * shape.vector_lanes, std::int64_t{shape.word_bytes}}) {
       add("buffer_port", {{"RING_BYTES", shape.ring_bytes}, {"BYTES", bytes}, {"ELEMENT_BYTES", element_}});
     }
@@ -131,33 +149,53 @@ class Inventory {
                .lane_bits = 8,
                .ultra = ultra});
     }
-    add("nnpe_padding", {{"LANES", shape.vector_lanes}, {"ELEMENT_BITS", 8 * element_}});
-    add_parameter_buffer(nnpe.units, nnpe.lanes, 2, nnpe.parameter_rows, nnpe.parameter_rows);
+    add("nnpe_padding",
+        {{"LANES", shape.vector_lanes}, {"ELEMENT_BITS", 8 * element_}, {"RUNS", nnpe.packed_rows}});
+    add_parameter_buffer(nnpe.units, nnpe.lanes, 2, {nnpe.parameter_rows, nnpe.parameter_rows},
+                         {nnpe.resident_rows, resident_groups(design_)}, false);
     add_lanes(nnpe.units, nnpe.lanes, design_.lane.units_per_multiplier);
+    if (nnpe.held_pixels == 1) return;
+    add("partial_sums", {{"UNITS", nnpe.units}, {"PIXELS", nnpe.held_pixels}});
+    add_ram({.name = "partial sums",
+             .holds = Holds::kSums,
+             .width_bits = 32 * nnpe.units,
+             .words = nnpe.held_pixels});
   }
 
   void add_lstm(int layer) {
     const auto& lstm = design_.lstm;
     const int lanes = lstm.lanes[layer];
     const int inputs = layer == 0 ? lstm.max_inputs : lstm.max_hidden;
-    const int slots = design_.lstm_resident(layer) ? 1 : lstm.parameter_slots;
-    const int rows = design_.lstm_resident(layer) ? lstm.resident_rows[layer] : lstm.parameter_rows;
+    const int resident = design_.lstm_resident(layer) ? lstm.resident_rows[layer] : 0;
+    const bool ultra = lstm.ultra_weights && resident > 0;
+    const bool projects = design_.lstm_projects(layer);
     begin_engine("lstm", {{"LANE_TYPE", lane_type_},
                           {"LANES", lanes},
                           {"TREE_FAN_IN", design_.lane.tree_fan_in},
                           {"MAX_INPUTS", inputs},
                           {"MAX_HIDDEN", lstm.max_hidden},
-                          {"PARAMETER_SLOTS", slots},
-                          {"PARAMETER_ROWS", rows}});
+                          {"PARAMETER_SLOTS", lstm.parameter_slots},
+                          {"PARAMETER_ROWS", lstm.parameter_rows},
+                          {"RESIDENT_ROWS", resident},
+                          {"ULTRA_WEIGHTS", ultra},
+                          {"PROJECTS", projects}});
     add_stream_ram("inputs", Holds::kData, element_ * lanes, ceil_div(inputs, lanes));
-    add_stream_ram("hidden state", Holds::kData, element_ * lanes, ceil_div(lstm.max_hidden, lanes));
-    add_parameter_buffer(1, lanes, slots, rows, std::clamp(rows / 2, 1, 4 * lstm.max_hidden));
+    add_stream_ram("hidden state", Holds::kData, element_ * lanes,
+                   std::max<std::int64_t>(projects ? 2 : 1, ceil_div(lstm.max_hidden, lanes)));
+    const auto gates_in = [&](int rows) { return std::min(rows / 2, 4 * lstm.max_hidden); };
+    add_parameter_buffer(1, lanes, resident == 0 || projects ? lstm.parameter_slots : 0,
+                         {lstm.parameter_rows, std::max(1, gates_in(lstm.parameter_rows))},
+                         {resident, gates_in(resident)}, ultra);
     add_lanes(1, lanes, 1);
     add("lstm_cell", {{"BUS_BYTES", bus_}, {"MAX_HIDDEN", lstm.max_hidden}});
     add_stream_ram("sigmoid of gates", Holds::kTables, 1, 256);
     add_stream_ram("sigmoid of cells", Holds::kTables, 1, 256);
     add_ram({.name = "cells", .width_bits = 16, .words = lstm.max_hidden});
     add_output_buffer(element_, lstm.max_hidden);
+    if (!projects) return;
+    add("lstm_projections", {{"BUS_BYTES", bus_}, {"MAX_HIDDEN", lstm.max_hidden}});
+    add_stream_ram("projection", Holds::kData, 4, 4 * lstm.max_hidden);
+    add_output_buffer(4, 4 * lstm.max_hidden);
   }
 
   void add_hd_encoder(const char* features, const char* positions, const char* levels) {
@@ -221,8 +259,8 @@ class Inventory {
 
 bool is_part(const std::string& module) {
   static const std::set<std::string> flattened{
-      "delay_line", "countdown", "fifo",      "burst_splitter", "dma_reader",
-      "dma_writer", "arbiter",   "nnpe_pool", "nnpe_sequencer", "engine_registers"};
+      "delay_line", "countdown", "fifo",           "burst_splitter", "dma_reader",      "dma_writer",
+      "arbiter",    "nnpe_pool", "nnpe_sequencer", "nnpe_windows",   "engine_registers"};
   return !flattened.contains(module);
 }
 

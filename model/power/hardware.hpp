@@ -36,7 +36,7 @@ std::vector<PartUse> parts_of(const Design& design);
 
 // Some instances of the RTL's `ram`, which has a read port and a write port.
 struct RamUse {
-  enum class Holds { kData, kTables };  // which counters its reads belong to
+  enum class Holds { kData, kTables, kSums };  // which counters its reads belong to
 
   std::string name;
   int engine = 0;

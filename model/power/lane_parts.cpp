@@ -21,7 +21,8 @@ void add_float_units(std::vector<PartUse>& parts, std::int64_t count, int lanes)
 void add_integer_units(std::vector<PartUse>& parts, const Design::Lane& lane, std::int64_t count,
                        int together, int lanes) {
   if (count == 0) return;
-  const bool shift = lane.type == LaneType::kShift;
+  const bool shift = shifts(lane.type);
+  const bool signs = lane.type == LaneType::kShift;
   const int leaves = shift ? lanes / 4 : lanes;
   add(parts,
       {"integer_unit",
@@ -30,13 +31,15 @@ void add_integer_units(std::vector<PartUse>& parts, const Design::Lane& lane, st
         {"LANES", lanes},
         {"FAN_IN", lane.tree_fan_in}}},
       count);
-  add(parts, shift ? Part{"shift_lanes"} : Part{"int8_multiplier", {{"WEIGHTS", together}}}, count * leaves);
+  add(parts,
+      shift ? Part{signs ? "shift_lanes" : "offset_lanes"} : Part{"int8_multiplier", {{"WEIGHTS", together}}},
+      count * leaves);
   for (int unit = 0; unit < together; ++unit) {
     int bits = shift ? 18 : 17;
     for (int nodes = leaves; nodes > 1;) {
       const int terms = std::min(nodes, lane.tree_fan_in);
       nodes /= terms;
-      add(parts, {"tree_adder", {{"BITS", bits}, {"TERMS", terms}, {"CARRIES", shift ? 1 : unit}}},
+      add(parts, {"tree_adder", {{"BITS", bits}, {"TERMS", terms}, {"CARRIES", signs ? 1 : unit}}},
           count * nodes);
       bits += std::countr_zero(static_cast<unsigned>(terms));
     }

@@ -24,6 +24,7 @@ struct Work {
   double ring_bytes = 0;
   double vector_flips = 0;
   double output_bytes = 0;  // of the whole words that carry them
+  double partial_sums = 0;
   double residuals = 0;
   double residual_flips = 0;
   double narrow_bytes = 0;
@@ -70,6 +71,8 @@ constexpr auto kSharedEvents = std::to_array<EventKind>({
      [](const Work& work) { return work.lstm_flips; }},
     {"parameter_flip", "A bit of a weight that changes in the register behind its RAM",
      [](const Work& work) { return work.lane_ops * work.operands.weight_flips; }},
+    {"partial_sum", "A step's term that is added to a sum in the NNPE's memory of partial sums",
+     [](const Work& work) { return work.partial_sums; }},
     {"output_byte", "A byte of the word in which the NNPE writes a group's outputs",
      [](const Work& work) { return work.output_bytes; }},
     {"residual_flip", "A bit that changes in the banks that hold a group's residuals",
@@ -109,25 +112,44 @@ constexpr std::array<TypicalFlips, kLaneTypeNames.size()> kTypicalFlips{{
     {2.25, 1.89, 6.38, 3.89, 7.95},
 }};
 
-// Takes values in a row to be independent. Vectors that fill the ring of banks never turn it, and those of at
-// most half its width always do.
-Operands assumed_operands(const Design& design, bool weights_stay, double vector_bytes) {
-  const TypicalFlips& typical = kTypicalFlips[static_cast<int>(design.lane.type)];
+// The same where the lanes hold their weights, and so see one input channel of adjacent pixels in turn.
+struct HeldFlips {
+  double activation, product, sum;
+};
+constexpr std::array<HeldFlips, kLaneTypeNames.size()> kHeldFlips{{
+    {2.0, 3.4, 7},
+    {2.0, 3.4, 7},
+    {},
+    {2.0, 2.0, 5},
+}};
+
+// Takes values in a row to be independent. `moving` is the share of steps that take other weights.
+// Vectors that fill the ring of banks never turn it, and those of at most half its width always do.
+Operands assumed_operands(const Design& design, double moving, bool holds, double vector_bytes) {
+  const auto type = static_cast<int>(design.lane.type);
+  const TypicalFlips& typical = kTypicalFlips[type];
+  const HeldFlips still =
+      holds ? kHeldFlips[type] : HeldFlips{typical.activation, typical.product_of_still_weight, typical.sum};
   const auto any_of = [](int values, double density) { return 1 - std::pow(1 - density, values); };
   const auto [activations, weights] = design.data;
-  const double activation_flips = typical.activation * any_of(2, activations);
-  return {
-      .activation_density = activations,
-      .weight_density = weights,
-      .activation_flips = activation_flips,
-      .weight_flips = weights_stay ? 0 : typical.weight * any_of(2, weights),
-      .product_flips = weights_stay ? typical.product_of_still_weight * weights * any_of(2, activations)
-                                    : typical.product * any_of(2, activations * weights),
-      .sum_flips = typical.sum * any_of(16, activations * weights) / 8,
-      .vector_flips = activation_flips,
-      .product_changes = weights_stay ? weights * any_of(2, activations) : any_of(2, activations * weights),
-      .residual_flips = kTypicalFlips.front().activation * any_of(2, activations),
-      .vector_turns = std::min(1.0, 2 * (1 - vector_bytes / BufferShape(design).ring_bytes))};
+  // An offset lane's product of a zero and a negative weight is not zero.
+  const double products = design.lane.type == LaneType::kOffset ? weights : activations * weights;
+  const double activation_flips =
+      std::lerp(still.activation, typical.activation, moving) * any_of(2, activations);
+  const double still_changes = weights * any_of(2, activations);
+  return {.activation_density = activations,
+          .weight_density = weights,
+          .activation_flips = activation_flips,
+          .weight_flips = moving * typical.weight * any_of(2, weights),
+          .product_flips =
+              std::lerp(still.product * still_changes, typical.product * any_of(2, products), moving),
+          .sum_flips = std::lerp(still.sum * any_of(16, activations * weights),
+                                 typical.sum * any_of(16, products), moving) /
+                       8,
+          .vector_flips = activation_flips,
+          .product_changes = std::lerp(still_changes, any_of(2, products), moving),
+          .residual_flips = kTypicalFlips.front().activation * any_of(2, activations),
+          .vector_turns = std::min(1.0, 2 * (1 - vector_bytes / BufferShape(design).ring_bytes))};
 }
 
 // The NNPE writes a word for each group of outputs, and reads a vector for each step.
@@ -142,6 +164,7 @@ void add_nnpe_paths(Work& work, const Design& design, double steps) {
                         static_cast<double>(round_up(group_bytes, BufferShape::kBankBytes)) / group_bytes;
   // Of all outputs, only those of max pooling are not scaled.
   if (scaled < outputs) work.maxima = static_cast<double>(work.counters.byte_ops);
+  work.partial_sums = partial_sums(design, work.counters);
   work.ring_bytes = steps * BufferShape(design).ring_bytes;
   // Pooling reads few values, and its byte_ops stand for them.
   if (work.lane_ops > 0) work.vector_flips = steps * design.nnpe.lanes * work.operands.vector_flips;
@@ -162,7 +185,11 @@ Work work_of(const Design& design, int engine, const Activity& activity,
   // Where a sum is one step long, each step gives each unit's output, and the weights stay for a whole group.
   const bool weights_stay = nnpe && steps * units * design.activation_bytes() <
                                         1.5 * static_cast<double>(activity.data_write_bytes);
-
+  const bool holds = nnpe && design.nnpe.held_pixels > 1;
+  const double weight_bytes = std::max(1.0, steps * lanes_of(design, engine) * design.weight_bits() / 8);
+  const double moving =
+      weights_stay ? 0
+                   : std::min(1.0, holds ? static_cast<double>(activity.table_read_bytes) / weight_bytes : 1);
   const double vector_bytes =
       static_cast<double>(activity.lane_ops) * design.activation_bytes() / std::max(1.0, steps * units);
 
@@ -172,7 +199,7 @@ Work work_of(const Design& design, int engine, const Activity& activity,
       .moved_bytes = static_cast<double>((activity.read_beats + activity.write_beats) * design.bus_bytes()),
       .colours = engine == Design::kPreEngine ? static_cast<double>(activity.multiplies) : 0,
       .counters = activity,
-      .operands = operands.value_or(assumed_operands(design, weights_stay, vector_bytes))};
+      .operands = operands.value_or(assumed_operands(design, moving, holds, vector_bytes))};
   (nnpe ? work.operand_flips : work.lstm_flips) = work.lane_ops * work.operands.activation_flips / units;
   if (nnpe) {
     add_nnpe_paths(work, design, steps);
@@ -202,6 +229,11 @@ std::vector<LogicEvent> logic_events(const Design& design, int engine, const Act
     if (const double count = kind.count(work); count > 0) events.push_back({key_of(kind), count, false});
   }
   return events;
+}
+
+double partial_sums(const Design& design, const Activity& activity) {
+  if (design.nnpe.held_pixels == 1 || activity.lane_ops == 0) return 0;
+  return static_cast<double>(activity.busy_cycles * design.nnpe.units - activity.data_write_bytes);
 }
 
 std::vector<LogicCoefficient> logic_coefficients() {

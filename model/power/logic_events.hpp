@@ -29,4 +29,7 @@ struct LogicCoefficient {
 // Every key that logic_events() may give, for any lane type.
 std::vector<LogicCoefficient> logic_coefficients();
 
+// The sums that the NNPE has written to its memory of partial sums and read back: all but each output's last.
+double partial_sums(const Design& design, const Activity& activity);
+
 }  // namespace hydrate

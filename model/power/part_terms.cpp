@@ -15,6 +15,7 @@ class Sizes {
  public:
   explicit Sizes(const Part& of) : part(of) {}
   double operator[](const std::string& name) const { return static_cast<double>(part[name]); }
+  double above(const std::string& name, int least) const { return part[name] > least ? 1 : 0; }
   double is_fp32() const { return part["LANE_TYPE"] == static_cast<int>(LaneType::kFp32) ? 1 : 0; }
 
   const Part& part;
@@ -58,8 +59,14 @@ PartTerms output_buffer(const Sizes& size) {
 PartTerms activation_buffers(const Sizes& size) {
   const double banks = size["RING_BYTES"] / 8;
   const double word = size["WORD_BYTES"];
-  return {1, banks, banks * index_bits(size["BUFFER_BYTES"] / size["RING_BYTES"]), word,
-          word * std::log2(word / size["ELEMENT_BYTES"])};
+  const double row_bits = banks * index_bits(size["BUFFER_BYTES"] / size["RING_BYTES"]);
+  return {1,
+          banks,
+          row_bits,
+          word,
+          word * std::log2(word / size["ELEMENT_BYTES"]),
+          (size["RUNS"] - 1) * row_bits,
+          size["RUNS"] - 1};
 }
 
 // Each level of the rotator keeps the run, and what the shorter shifts can still reach.
@@ -82,11 +89,23 @@ PartTerms nnpe(const Sizes& size) {
           size["BUS_BYTES"],
           size.is_fp32() * outputs,
           size.is_fp32() * std::log2(size["LANES"]),
-          std::log2(size["LANES"]) / std::log2(size["TREE_FAN_IN"])};
+          std::log2(size["LANES"]) / std::log2(size["TREE_FAN_IN"]),
+          size["PACKED_ROWS"] - 1,
+          size.above("HELD_PIXELS", 1)};
 }
 
 PartTerms lstm(const Sizes& size) {
-  return {1, size["LANES"] * (1 + 3 * size.is_fp32()), size.is_fp32() * std::log2(size["LANES"])};
+  return {1, size["LANES"] * (1 + 3 * size.is_fp32()), size.is_fp32() * std::log2(size["LANES"]),
+          size["PROJECTS"] * size["BUS_BYTES"]};
+}
+
+PartTerms parameter_buffer(const Sizes& size) {
+  return {1, index_bits(size["SLOTS"]), size.above("SLOTS", 0), size.above("RESIDENT_ROWS", 0)};
+}
+
+PartTerms nnpe_padding(const Sizes& size) {
+  return {1, size["LANES"], size["LANES"] * size["ELEMENT_BITS"], size["RUNS"] - 1,
+          (size["RUNS"] - 1) * size["LANES"]};
 }
 
 PartTerms hd(const Sizes& size) {
@@ -120,17 +139,17 @@ const std::map<std::string, PartTerms (*)(const Sizes&)>& rules() {
       {"ram", ram}, {"stream_ram", stream_ram}, {"output_buffer", output_buffer},
       {"activation_buffers", activation_buffers}, {"buffer_port", buffer_port}, {"nnpe", nnpe}, {"lstm", lstm},
       {"hd", hd}, {"hd_votes", fixed}, {"hd_encoder", hd_encoder}, {"axi_interconnect", axi_interconnect},
-      {"vector_units", vector_units}, {"tree_adder", tree_adder},
+      {"vector_units", vector_units}, {"tree_adder", tree_adder}, {"parameter_buffer", parameter_buffer},
+      {"nnpe_padding", nnpe_padding}, {"offset_lanes", fixed}, {"lstm_projections", fixed},
       {"post", fixed}, {"clock_gate", fixed}, {"output_stage", fixed}, {"integer_unit", fixed}, {"float_unit", fixed},
       {"shift_lanes", fixed}, {"float_multiplier", fixed}, {"float_adder", fixed}, {"float_accumulator", fixed},
       {"hydrate",          [](const Sizes& size) { return PartTerms{1, size["LSTM_LAYERS"]}; }},
       {"engine_shell",     [](const Sizes& size) { return PartTerms{1, size["BUS_BYTES"]}; }},
-      {"parameter_buffer", [](const Sizes& size) { return PartTerms{1, std::log2(size["SLOTS"]), size["SLOTS"] > 1 ? 1. : 0.}; }},
       {"pre",              [](const Sizes& size) { return PartTerms{1, size.is_fp32()}; }},
-      {"nnpe_padding",     [](const Sizes& size) { return PartTerms{1, size["LANES"], size["LANES"] * size["ELEMENT_BITS"]}; }},
       {"lstm_cell",        [](const Sizes& size) { return PartTerms{1, index_bits(size["MAX_HIDDEN"])}; }},
       {"hd_decoder",       [](const Sizes& size) { return PartTerms{1, size["BITS"]}; }},
       {"int8_multiplier",  [](const Sizes& size) { return PartTerms{2 - size["WEIGHTS"], size["WEIGHTS"] - 1}; }},
+      {"partial_sums",     [](const Sizes& size) { return PartTerms{1, size["UNITS"]}; }},
       {"accumulator",      [](const Sizes& size) { return PartTerms{1, size["BITS"]}; }},
   };
   // clang-format on

@@ -57,9 +57,12 @@ class Nnpe : public SaccEngine {
   ByteSpan buffer(std::int64_t number, std::int64_t address, std::int64_t bytes);
   void count(const NnpeTask& layer, std::int64_t groups, std::int64_t steps_per_sum);
   void compute(const NnpeTask& layer, const Tiles& tiles);
+  const Parameters::Kernel& kernel(const NnpeTask& layer, const Geometry& geometry, const Tiles& tiles);
 
   std::array<Bytes, kActivationBuffers> buffers_;
   ByteSpan output_;
+  Bytes resident_scales_, resident_weights_;
+  std::map<std::pair<std::int64_t, std::int64_t>, Parameters> resident_;  // by first row and group
 };
 
 class Lstm : public SaccEngine {
@@ -72,14 +75,18 @@ class Lstm : public SaccEngine {
   ByteSpan load_target(int load, std::int64_t bytes) override;
   ByteSpan store_source(std::int64_t bytes) override { return first_bytes(output_, bytes); }
 
+  void count(const LstmTask& step);
   void compute(const LstmTask& step, const Tiles& tiles);
+  void advance_cells(bool from_zero);
 
+  int layer_;
   int lanes_;
   int max_inputs_;
   Parameters resident_;
   bool resident_loaded_ = false;  // since it was last decoded
   Bytes input_, hidden_, sigmoid_, operand_, gates_, output_;
   std::vector<std::int16_t> cells_;
+  std::vector<std::int32_t> sums_;
 };
 
 class Hd : public Engine {

@@ -1,6 +1,6 @@
 #include <stdexcept>
 
-#include "model/compiler/bands.hpp"
+#include "model/compiler/kernel_rows.hpp"
 #include "model/design/buffer_shape.hpp"
 #include "model/kernels/elements.hpp"
 #include "model/kernels/pooling.hpp"
@@ -13,6 +13,7 @@ namespace {
 constexpr int kAtLanes = 6;      // address, four to read, padding
 constexpr int kOutputStage = 5;  // take, bias, shift, multiply, add
 constexpr int kPoolLatency = 1;
+constexpr int kPartialSums = 1;
 constexpr int kWrite = 1;
 
 Geometry geometry_of(const NnpeTask& layer) {
@@ -35,7 +36,9 @@ bool Nnpe::legal() const {
          layer.output_buffer != layer.input_buffer &&
          (layer.input_channels % BufferShape::kBankBytes != 0 ||
           layer.input_address % BufferShape::kBankBytes == 0) &&
-         (layer.add_residual == 0 || layer.residual_buffer != layer.input_buffer);
+         (layer.add_residual == 0 || layer.residual_buffer != layer.input_buffer) &&
+         counts_up_to(layer.held_pixels, layer.pool != 0 ? 1 : design_.nnpe.held_pixels) &&
+         counts_up_to(layer.packed_rows, layer.pool != 0 ? 1 : design_.nnpe.packed_rows);
 }
 
 Task Nnpe::execute(Cycle& now) {
@@ -44,8 +47,10 @@ Task Nnpe::execute(Cycle& now) {
   const auto& nnpe = design_.nnpe;
   const std::int64_t step =
       layer.pool != 0 ? layer.input_channels : BufferShape(design_).step_lanes(layer.input_channels);
-  const std::int64_t steps_per_sum = layer.kernel_rows * ceil_div(layer.span, step);
-  const int summed = kAtLanes + (layer.pool != 0 ? kPoolLatency : sacc_latency(design_.lane, nnpe.lanes));
+  const std::int64_t steps_per_sum =
+      ceil_div(layer.kernel_rows, layer.packed_rows) * ceil_div(layer.span, step);
+  const int convolved = sacc_latency(design_.lane, nnpe.lanes) + (nnpe.held_pixels > 1 ? kPartialSums : 0);
+  const int summed = kAtLanes + (layer.pool != 0 ? kPoolLatency : convolved);
   const Schedule schedule{
       .groups = ceil_div(layer.output_channels, layer.maximum != 0 ? nnpe.pool_lanes : nnpe.units),
       .steps_per_group = layer.output_rows * layer.output_columns * steps_per_sum,
@@ -69,8 +74,8 @@ void Nnpe::count(const NnpeTask& layer, std::int64_t groups, std::int64_t steps_
     const std::int64_t window = layer.kernel_rows * layer.span;
     inputs_read = groups * pixels * window;
     counters_.lane_ops += outputs * window;
-    counters_.table_read_bytes +=
-        groups * pixels * nnpe.units * (steps_per_sum * nnpe.lanes * design_.weight_bits() / 8 + kScaleBytes);
+    counters_.table_read_bytes += groups * ceil_div(pixels, layer.held_pixels) * nnpe.units *
+                                  (steps_per_sum * nnpe.lanes * design_.weight_bits() / 8 + kScaleBytes);
   }
   counters_.multiplies += (layer.maximum != 0 ? 0 : outputs) + residuals;
   counters_.data_read_bytes += (inputs_read + residuals) * design_.activation_bytes();
@@ -105,11 +110,33 @@ void Nnpe::compute(const NnpeTask& layer, const Tiles& tiles) {
     const ByteView residual = layer.add_residual != 0
                                   ? values(tensor(layer.residual_buffer, layer.residual_address, outputs))
                                   : ByteView();
-    streamed(tiles)
-        .kernel(geometry, convolution_layout(design_, geometry), tiles)
-        .run(input, stage, residual, output_.first(outputs));
+    kernel(layer, geometry, tiles).run(input, stage, residual, output_.first(outputs));
   }
   widen(output_, width);
+}
+
+const Parameters::Kernel& Nnpe::kernel(const NnpeTask& layer, const Geometry& geometry, const Tiles& tiles) {
+  const KernelRows rows(design_, geometry, static_cast<int>(layer.packed_rows));
+  if (rows.packed() != layer.packed_rows) throw std::invalid_argument("the packed kernel rows collide");
+  const ParameterLayout layout = rows.layout();
+  if (tiles.count > 0) return streamed(tiles).kernel(geometry, layout, tiles);
+
+  // The layer's share of the resident memories, as one tile.
+  const Tiles whole = layout.whole();
+  Parameters& kept = resident_[{layer.resident_row, layer.resident_group}];
+  if (std::ssize(kept.bytes) < layout.bytes(whole)) {
+    const auto take = [&](ByteView memory, std::int64_t first, std::int64_t count, std::int64_t pitch,
+                          std::int64_t to) {
+      if ((first + count) * pitch > std::ssize(memory))
+        throw std::invalid_argument("a layer's weights were not loaded");
+      std::ranges::copy(memory.subspan(first * pitch, count * pitch), &kept.bytes[to]);
+    };
+    kept.bytes.resize(layout.bytes(whole));
+    take(resident_scales_, layer.resident_group, layout.groups(), layout.scale_pitch(), 0);
+    take(resident_weights_, layer.resident_row, layout.groups() * layout.rows_per_group(),
+         layout.weight_pitch(), whole.scale_beats * design_.bus_bytes());
+  }
+  return kept.kernel(geometry, layout, whole);
 }
 
 ByteSpan Nnpe::buffer(std::int64_t number, std::int64_t address, std::int64_t bytes) {
@@ -121,6 +148,10 @@ ByteSpan Nnpe::buffer(std::int64_t number, std::int64_t address, std::int64_t by
 
 ByteSpan Nnpe::load_target(int load, std::int64_t bytes) {
   const auto layer = descriptor().get<NnpeTask>();
+  if (load == 2) {
+    resident_.clear();
+    return first_bytes(layer.loads_scales != 0 ? resident_scales_ : resident_weights_, bytes);
+  }
   return buffer(load == 0 ? layer.input_buffer : layer.residual_buffer, 0, bytes);
 }
 

@@ -14,7 +14,7 @@ namespace hydrate {
 int sacc_latency(const Design::Lane& lane, int lanes) {
   const auto log2 = [](int value) { return std::countr_zero(static_cast<unsigned>(value)); };
   if (lane.type == LaneType::kFp32) return 5 + 4 * log2(lanes);
-  const int terms = lane.type == LaneType::kShift ? lanes / 4 : lanes;
+  const int terms = shifts(lane.type) ? lanes / 4 : lanes;
   return 2 + static_cast<int>(ceil_div(log2(terms), log2(lane.tree_fan_in)));
 }
 
@@ -38,6 +38,10 @@ const Parameters::Kernel& Parameters::kernel(const Geometry& geometry, const Par
 void Parameters::Kernel::run(ByteView input, const OutputStage& stage, ByteView residual,
                              ByteSpan output) const {
   std::visit([&](const auto& kind) { kind.run(input, scales, stage, residual, output); }, convolution);
+}
+
+void Parameters::Kernel::accumulate(ByteView input, std::span<std::int32_t> sums) const {
+  std::visit([&](const auto& kind) { kind.accumulate(input, sums); }, convolution);
 }
 
 Task SaccEngine::run_groups(Cycle& now, Schedule schedule, Tiles tiles) {

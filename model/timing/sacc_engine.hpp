@@ -21,6 +21,7 @@ class Parameters {
   struct Kernel {
     // `input` is elements, as in a buffer. The residual and the output are values.
     void run(ByteView input, const OutputStage& stage, ByteView residual, ByteSpan output) const;
+    void accumulate(ByteView input, std::span<std::int32_t> sums) const;
 
     std::variant<Convolution, FloatConvolution> convolution;
     std::vector<ChannelScale> scales;

@@ -13,11 +13,6 @@ package arithmetic_pkg;
     clamp = value < lowest ? lowest : value > highest ? highest : value;
   endfunction
 
-  // A tied vote gives 1 in odd dimensions and 0 in even ones.
-  function automatic logic majority(input logic [15:0] ones, input logic [15:0] votes, input logic odd_dimension);
-    majority = {ones, odd_dimension} > {1'b0, votes};
-  endfunction
-
   function automatic logic counts_up_to(input logic [31:0] count, input logic [31:0] most);
     counts_up_to = count != 0 && count <= most;
   endfunction

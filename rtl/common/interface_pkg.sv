@@ -79,8 +79,13 @@ package interface_pkg;
   } pre_t;
 
   localparam integer NNPE_OFFSET = 416;
-  localparam integer NNPE_BITS = 450;
+  localparam integer NNPE_BITS = 516;
   typedef struct packed {
+    logic loads_scales;
+    logic [23:0] resident_group;
+    logic [23:0] resident_row;
+    logic [3:0] packed_rows;
+    logic [12:0] held_pixels;
     logic [4:0] pool_shift;
     logic [15:0] pool_multiplier;
     logic [31:0] pool_bias;

@@ -1,18 +1,23 @@
 // Holds tiles of channel scales and weights for UNITS vector units, in a ring of slots. It asks for a
-// tile as soon as a slot is free. With no tiles to stream, slot 0 holds what was preloaded.
+// tile as soon as a slot is free. Resident weights lie before the slots, and serve where there are no tiles.
 module parameter_buffer #(
-    parameter integer BUS_BYTES    = 64,
-    parameter integer UNITS        = 8,
-    parameter integer VECTOR_BYTES = 128,  // of one unit's weights
-    parameter integer SLOTS        = 2,
-    parameter integer ROWS         = 32,   // of weights in a slot
-    parameter integer GROUPS       = 32    // rows of scales in a slot
+    parameter integer BUS_BYTES       = 64,
+    parameter integer UNITS           = 8,
+    parameter integer VECTOR_BYTES    = 128,  // of one unit's weights
+    parameter integer SLOTS           = 2,    // 0 where all weights are resident
+    parameter integer ROWS            = 32,   // of weights in a slot
+    parameter integer GROUPS          = 32,   // rows of scales in a slot
+    parameter integer RESIDENT_ROWS   = 0,
+    parameter integer RESIDENT_GROUPS = 0,
+    parameter integer ULTRA           = 0     // for the weights
 ) (
     input  logic                     clk_i,
     input  logic                     rst_ni,
     input  logic                     decoded_i,
     input  logic                     start_i,
     input  logic [interface_pkg::TILES_BITS-1:0] tiles_i,
+    input  logic [23:0]              resident_row_i,
+    input  logic [23:0]              resident_group_i,
 
     output logic                     request_o,
     output logic [31:0]              address_o,
@@ -43,16 +48,26 @@ module parameter_buffer #(
 );
   localparam integer WEIGHT_PITCH = arithmetic_pkg::row_pitch(UNITS * VECTOR_BYTES, BUS_BYTES);
   localparam integer SCALE_PITCH = arithmetic_pkg::row_pitch(UNITS * 8, BUS_BYTES);
-  // A slot starts on a beat.
-  localparam integer SLOT_ROWS = arithmetic_pkg::ceil_div(ROWS * WEIGHT_PITCH, BUS_BYTES) * BUS_BYTES / WEIGHT_PITCH;
-  localparam integer SLOT_GROUPS = arithmetic_pkg::ceil_div(GROUPS * SCALE_PITCH, BUS_BYTES) * BUS_BYTES / SCALE_PITCH;
 
-  function automatic logic [23:0] next_slot(input logic [23:0] row, input integer slot_rows);
-    next_slot = row == 24'((SLOTS - 1) * slot_rows) ? 0 : row + 24'(slot_rows);
+  // A slot starts on a beat.
+  function automatic integer whole_beats(input integer rows, input integer pitch);
+    whole_beats = arithmetic_pkg::ceil_div(rows * pitch, BUS_BYTES) * BUS_BYTES / pitch;
+  endfunction
+
+  localparam integer SLOT_ROWS = whole_beats(ROWS, WEIGHT_PITCH), FIRST_ROW = whole_beats(RESIDENT_ROWS, WEIGHT_PITCH);
+  localparam integer SLOT_GROUPS = whole_beats(GROUPS, SCALE_PITCH), FIRST_GROUP = whole_beats(RESIDENT_GROUPS, SCALE_PITCH);
+
+  function automatic logic [23:0] next_slot(input logic [23:0] row, input integer first, input integer slot_rows);
+    next_slot = SLOTS < 2 || row == 24'(first + (SLOTS - 1) * slot_rows) ? 24'(first) : row + 24'(slot_rows);
   endfunction
 
   interface_pkg::tiles_t tiles;
-  assign tiles = tiles_i;
+  logic streams;
+  logic [23:0] first_row, first_group;
+  assign tiles       = tiles_i;
+  assign streams     = SLOTS > 0 && tiles.count != 0;
+  assign first_row   = streams || RESIDENT_ROWS == 0 ? 24'(FIRST_ROW) : resident_row_i;
+  assign first_group = streams || RESIDENT_ROWS == 0 ? 24'(FIRST_GROUP) : resident_group_i;
 
   // Asking for tiles, and receiving them.
   logic [19:0] to_request_q, to_receive_q;
@@ -77,15 +92,16 @@ module parameter_buffer #(
     if (tile_beat_i) beat_q <= received ? 0 : beat_q + 1;
     if (received) begin
       to_receive_q   <= to_receive_q - 1;
-      fill_weights_q <= next_slot(fill_weights_q, SLOT_ROWS);
-      fill_scales_q  <= next_slot(fill_scales_q, SLOT_GROUPS);
+      fill_weights_q <= next_slot(fill_weights_q, FIRST_ROW, SLOT_ROWS);
+      fill_scales_q  <= next_slot(fill_scales_q, FIRST_GROUP, SLOT_GROUPS);
     end
     if (start_i) begin
-      resident_q   <= tiles.count == 0;
-      to_request_q <= tiles.count;
+      resident_q   <= !streams;
+      to_request_q <= streams ? tiles.count : 20'd0;
       to_receive_q <= tiles.count;
       address_o    <= tiles.address;
-      {beat_q, fill_weights_q, fill_scales_q, reserved_q, filled_q} <= 0;
+      {fill_weights_q, fill_scales_q} <= {24'(FIRST_ROW), 24'(FIRST_GROUP)};
+      {beat_q, reserved_q, filled_q} <= 0;
     end
     if (!rst_ni) to_request_q <= 0;
   end
@@ -104,12 +120,13 @@ module parameter_buffer #(
 
   always_ff @(posedge clk_i) begin
     if (start_i) begin
-      {slot_weights_q, slot_scales_q, group_row_q, group_q, weight_row_o} <= 0;
+      {slot_weights_q, group_row_q, weight_row_o} <= {3{first_row}};
+      {slot_scales_q, group_q} <= {first_group, 20'd0};
     end else if (consumed) begin
-      slot_weights_q <= next_slot(slot_weights_q, SLOT_ROWS);
-      group_row_q    <= next_slot(slot_weights_q, SLOT_ROWS);
-      weight_row_o   <= next_slot(slot_weights_q, SLOT_ROWS);
-      slot_scales_q  <= next_slot(slot_scales_q, SLOT_GROUPS);
+      slot_weights_q <= next_slot(slot_weights_q, FIRST_ROW, SLOT_ROWS);
+      group_row_q    <= next_slot(slot_weights_q, FIRST_ROW, SLOT_ROWS);
+      weight_row_o   <= next_slot(slot_weights_q, FIRST_ROW, SLOT_ROWS);
+      slot_scales_q  <= next_slot(slot_scales_q, FIRST_GROUP, SLOT_GROUPS);
       group_q        <= 0;
     end else if (step_i && group_ends_i) begin
       group_row_q  <= weight_row_o + 1;
@@ -127,20 +144,22 @@ module parameter_buffer #(
   assign weights_o = weight_row[8*VECTOR_BYTES*UNITS-1:0];
   assign scales_o  = scale_row[64*UNITS-1:0];
 
-  stream_ram #(.BUS_BYTES(BUS_BYTES), .ROW_BYTES(WEIGHT_PITCH), .ROWS(SLOTS * SLOT_ROWS)) weights (
+  stream_ram #(
+      .BUS_BYTES(BUS_BYTES), .ROW_BYTES(WEIGHT_PITCH), .ROWS(FIRST_ROW + SLOTS * SLOT_ROWS), .ULTRA(ULTRA)
+  ) weights (
       .*,
       .seek_i    (decoded_i || received),
-      .seek_row_i(decoded_i ? 24'd0 : next_slot(fill_weights_q, SLOT_ROWS)),
+      .seek_row_i(decoded_i ? (streams ? 24'(FIRST_ROW) : 24'd0) : next_slot(fill_weights_q, FIRST_ROW, SLOT_ROWS)),
       .write_i   (preload_weights_i || (tile_beat_i && !scale_beat)),
       .read_i    (read_weights_i),
       .row_i     (weight_row_i),
       .data_o    (weight_row)
   );
 
-  stream_ram #(.BUS_BYTES(BUS_BYTES), .ROW_BYTES(SCALE_PITCH), .ROWS(SLOTS * SLOT_GROUPS)) scales (
+  stream_ram #(.BUS_BYTES(BUS_BYTES), .ROW_BYTES(SCALE_PITCH), .ROWS(FIRST_GROUP + SLOTS * SLOT_GROUPS)) scales (
       .*,
       .seek_i    (decoded_i || received),
-      .seek_row_i(decoded_i ? 24'd0 : next_slot(fill_scales_q, SLOT_GROUPS)),
+      .seek_row_i(decoded_i ? (streams ? 24'(FIRST_GROUP) : 24'd0) : next_slot(fill_scales_q, FIRST_GROUP, SLOT_GROUPS)),
       .write_i   (preload_scales_i || (tile_beat_i && scale_beat)),
       .read_i    (read_scales_i),
       .row_i     (scale_row_i),
@@ -148,6 +167,6 @@ module parameter_buffer #(
   );
 
 `ifndef SYNTHESIS
-  slot_check #(.SLOTS(SLOTS)) check (.*, .streams_i(tiles.count != 0));
+  slot_check #(.SLOTS(arithmetic_pkg::larger(1, SLOTS))) check (.*, .streams_i(streams));
 `endif
 endmodule

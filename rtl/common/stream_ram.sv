@@ -3,7 +3,8 @@
 module stream_ram #(
     parameter integer BUS_BYTES = 64,
     parameter integer ROW_BYTES = 16,
-    parameter integer ROWS      = 256
+    parameter integer ROWS      = 256,
+    parameter integer ULTRA     = 0
 ) (
     input  logic                   clk_i,
     // The beat after this cycle goes to seek_row_i, which starts a beat.
@@ -47,7 +48,7 @@ module stream_ram #(
   end
 
   for (genvar index = 0; index < BEATS_PER_WORD * BANKS_PER_BEAT; index++) begin : bank
-    ram #(.WIDTH(8 * BANK_BYTES), .WORDS(WORDS), .LANE_BITS(8 * BANK_BYTES), .ULTRA(0)) memory (
+    ram #(.WIDTH(8 * BANK_BYTES), .WORDS(WORDS), .LANE_BITS(8 * BANK_BYTES), .ULTRA(ULTRA)) memory (
         .clk_i,
         .read_i      (read_i && (32'(row_i) >> $clog2(ROWS_PER_BANK) & BANKS_PER_BEAT - 1) == index % BANKS_PER_BEAT),
         .read_word_i (row_i[ROW_SHIFT+:WORD_INDEX_BITS]),

@@ -1,4 +1,4 @@
-// The wiring of a shift or int8 vector unit, or of two int8 units that share their multipliers.
+// The wiring of an integer vector unit, or of two int8 units that share their multipliers.
 module integer_unit #(
     parameter integer LANE_TYPE = 0,
     parameter integer UNITS     = 1,
@@ -16,7 +16,7 @@ module integer_unit #(
 );
   /*verilator no_inline_module*/
   localparam integer LEAVES = lane_pkg::tree_terms(LANE_TYPE, LANES);
-  localparam integer LEAF_BITS = LANE_TYPE == lane_pkg::SHIFT ? 18 : 17;
+  localparam integer LEAF_BITS = LANE_TYPE == lane_pkg::INT8 ? 17 : 18;
   localparam integer FAN_SHIFT = $clog2(FAN_IN);
 
   function automatic integer nodes(input integer depth);
@@ -31,6 +31,14 @@ module integer_unit #(
     logic [LEAF_BITS*UNITS-1:0] terms;
     if (LANE_TYPE == lane_pkg::SHIFT) begin : shift
       shift_lanes lanes (
+          .clk_i,
+          .valid_i      (valid_i[0]),
+          .activations_i(activations_i[32*index+:32]),
+          .weights_i    (weights_i[16*index+:16]),
+          .term_o       (terms)
+      );
+    end else if (LANE_TYPE == lane_pkg::OFFSET) begin : offset
+      offset_lanes lanes (
           .clk_i,
           .valid_i      (valid_i[0]),
           .activations_i(activations_i[32*index+:32]),

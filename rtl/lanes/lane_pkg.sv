@@ -1,6 +1,6 @@
-// The three types of lane, and what the engines need to know of them.
+// The four types of lane, and what the engines need to know of them.
 package lane_pkg;
-  localparam integer SHIFT = 0, INT8 = 1, FP32 = 2;
+  localparam integer SHIFT = 0, INT8 = 1, FP32 = 2, OFFSET = 3;
 
   function automatic integer activation_bits(input integer lane_type);
     activation_bits = lane_type == FP32 ? 32 : 8;
@@ -10,9 +10,9 @@ package lane_pkg;
     weight_bits = lane_type == FP32 ? 32 : lane_type == INT8 ? 8 : 4;
   endfunction
 
-  // The terms at the foot of a unit's adder tree. Shift lanes add their products in fours.
+  // The terms at the foot of a unit's adder tree. Shift and offset lanes add their products in fours.
   function automatic integer tree_terms(input integer lane_type, input integer lanes);
-    tree_terms = lane_type == SHIFT ? lanes / 4 : lanes;
+    tree_terms = weight_bits(lane_type) == 4 ? lanes / 4 : lanes;
   endfunction
 
   // Cycles from a dot product's last vector to its sum: the lanes, the adder tree and the accumulator.

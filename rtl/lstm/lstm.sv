@@ -1,5 +1,6 @@
 // One LSTM layer. A descriptor that executes is one time step: each gate row is a dot product with the
 // input and the last hidden state. One that does not loads resident scales and weights, and the sigmoid table.
+// With PROJECTS, the input's share of those products may be a descriptor of its own, and serve many steps.
 module lstm #(
     parameter integer BUS_BYTES       = 64,
     parameter integer BURST_BYTES     = 4096,
@@ -9,7 +10,10 @@ module lstm #(
     parameter integer MAX_INPUTS      = 2048,
     parameter integer MAX_HIDDEN      = 1024,
     parameter integer PARAMETER_SLOTS = 4,
-    parameter integer PARAMETER_ROWS  = 256
+    parameter integer PARAMETER_ROWS  = 256,
+    parameter integer RESIDENT_ROWS   = 0,
+    parameter integer ULTRA_WEIGHTS   = 0,
+    parameter integer PROJECTS        = 0
 ) (
 `include "engine_ports.svh"
 );
@@ -19,30 +23,39 @@ module lstm #(
   localparam integer VECTOR_BYTES = LANES * ELEMENT_BYTES;
   localparam integer WEIGHT_BYTES = LANES * lane_pkg::weight_bits(LANE_TYPE) / 8;
   localparam integer INPUT_CHUNKS = arithmetic_pkg::ceil_div(MAX_INPUTS, LANES);
-  localparam integer HIDDEN_CHUNKS = arithmetic_pkg::ceil_div(MAX_HIDDEN, LANES);
+  localparam integer HIDDEN_CHUNKS = arithmetic_pkg::larger(1 + PROJECTS, arithmetic_pkg::ceil_div(MAX_HIDDEN, LANES));
+  localparam integer SLOTS = RESIDENT_ROWS == 0 || PROJECTS != 0 ? PARAMETER_SLOTS : 0;
+
   // A gate row is at least two vectors long.
-  localparam integer PARAMETER_GROUPS = PARAMETER_ROWS / 2 < 4 * MAX_HIDDEN ? PARAMETER_ROWS / 2 : 4 * MAX_HIDDEN;
+  function automatic integer gates_in(input integer rows);
+    gates_in = rows / 2 < 4 * MAX_HIDDEN ? rows / 2 : 4 * MAX_HIDDEN;
+  endfunction
 
   interface_pkg::lstm_t task_fields;
-  assign task_fields = descriptor[interface_pkg::LSTM_OFFSET+:interface_pkg::LSTM_BITS];
-  assign legal = arithmetic_pkg::counts_up_to(32'(task_fields.input_chunks), INPUT_CHUNKS) &&
-                 arithmetic_pkg::counts_up_to(32'(task_fields.hidden_chunks), HIDDEN_CHUNKS) &&
+  logic projects, adds_projection, projects_q, adds_projection_q;
+  assign task_fields     = descriptor[interface_pkg::LSTM_OFFSET+:interface_pkg::LSTM_BITS];
+  assign projects        = PROJECTS != 0 && task_fields.hidden_chunks == 0;
+  assign adds_projection = PROJECTS != 0 && task_fields.input_chunks == 0 && task_fields.hidden_chunks[11:1] != 0;
+  assign legal = (adds_projection || arithmetic_pkg::counts_up_to(32'(task_fields.input_chunks), INPUT_CHUNKS)) &&
+                 (projects || arithmetic_pkg::counts_up_to(32'(task_fields.hidden_chunks), HIDDEN_CHUNKS)) &&
                  arithmetic_pkg::counts_up_to(32'(task_fields.gate_rows), 4 * MAX_HIDDEN) &&
                  task_fields.gate_rows[1:0] == 0;
+  always_ff @(posedge clk_i) {projects_q, adds_projection_q} <= {projects, adds_projection};
 
   // Cycle 0: the sequencer.
-  logic running_q, in_hidden_q, weights_ready, step, part_ends, row_ends, last_row, all_end, tile_ends;
+  logic running_q, in_hidden_q, hidden_next, weights_ready, step, part_ends, row_ends, last_row, all_end, tile_ends;
   logic [11:0] chunk_q;
   logic [23:0] weight_row, scale_row;
 
-  assign step     = running_q && weights_ready;
-  assign row_ends = part_ends && in_hidden_q;
-  assign all_end  = row_ends && last_row;
+  assign step        = running_q && weights_ready;
+  assign row_ends    = part_ends && (in_hidden_q || projects_q);
+  assign all_end     = row_ends && last_row;
+  assign hidden_next = adds_projection_q || !(start || in_hidden_q || projects_q);
 
   countdown #(.BITS(12)) chunks (
       .*,
       .start_i(start),
-      .count_i(start || in_hidden_q ? task_fields.input_chunks : task_fields.hidden_chunks),
+      .count_i(hidden_next ? task_fields.hidden_chunks : task_fields.input_chunks),
       .step_i (step),
       .last_o (part_ends)
   );
@@ -57,10 +70,10 @@ module lstm #(
   always_ff @(posedge clk_i) begin
     if (step) begin
       chunk_q <= part_ends ? 0 : chunk_q + 1;
-      if (part_ends) in_hidden_q <= !in_hidden_q;
+      if (part_ends) in_hidden_q <= hidden_next;
       if (all_end) running_q <= 0;
     end
-    if (start) {running_q, in_hidden_q, chunk_q} <= {1'b1, 13'b0};
+    if (start) {running_q, in_hidden_q, chunk_q} <= {1'b1, hidden_next, 12'b0};
     if (!rst_ni) running_q <= 0;
   end
 
@@ -70,7 +83,7 @@ module lstm #(
   logic [23:0] read_row;
   logic [8*VECTOR_BYTES-1:0] inputs, hidden_state, vector_q;
   logic [8*WEIGHT_BYTES-1:0] weights;
-  logic [31:0] sum;
+  logic [31:0] sum, whole_sum;
 
   delay_line #(.BITS(14), .CYCLES(1)) to_read (
       .*,
@@ -81,7 +94,7 @@ module lstm #(
   delay_line #(.BITS(2), .CYCLES(2)) to_choose (.*, .data_i({read, read_hidden}), .data_o({choose, choose_hidden}));
   delay_line #(.BITS(2), .CYCLES(4)) to_add (
       .*,
-      .data_i({step, chunk_q == 0 && !in_hidden_q}),
+      .data_i({step, chunk_q == 0 && in_hidden_q == adds_projection_q}),
       .data_o({add, add_first})
   );
   always_ff @(posedge clk_i) if (choose) vector_q <= choose_hidden ? hidden_state : inputs;
@@ -90,7 +103,7 @@ module lstm #(
       .*,
       .seek_i    (decoded),
       .seek_row_i(24'd0),
-      .write_i   (load_beat[0] && executes),
+      .write_i   (load_beat[0] && executes && !adds_projection_q),
       .beat_i    (m_axi_rdata),
       .read_i    (read && !read_hidden),
       .row_i     (24'(read_chunk)),
@@ -131,13 +144,13 @@ module lstm #(
       .data_o({read_scale, scale_tile_ends, scale_all_end, read_scale_row})
   );
   delay_line #(.CYCLES(2)) to_release (.*, .data_i(scale_tile_ends), .data_o(tile_read));
-  delay_line #(.CYCLES(15)) to_last (.*, .data_i(scale_all_end), .data_o(hidden_last));
-  always_ff @(posedge clk_i) scaling_q <= rst_ni ? {scaling_q[5:0], read_scale} : 0;
+  delay_line #(.CYCLES(15)) to_last (.*, .data_i(scale_all_end && !projects_q), .data_o(hidden_last));
+  always_ff @(posedge clk_i) scaling_q <= rst_ni ? {scaling_q[5:0], read_scale && !projects_q} : 0;
 
   output_stage scaler (
       .*,
       .enable_i             (scaling_q[5:1]),
-      .sum_i                (sum),
+      .sum_i                (whole_sum),
       .scale_i              (scale),
       .residual_i           (8'd0),
       .zero_point_i         (8'd128),
@@ -159,7 +172,40 @@ module lstm #(
       .hidden_o    (hidden)
   );
 
-  assign produced = hidden_valid;
+  logic projected, hidden_done, hidden_fetched;
+  logic [8*BUS_BYTES-1:0] hidden_word;
+  assign produced = hidden_valid || projected;
+
+  if (PROJECTS == 0) begin : whole
+    assign {whole_sum, projected} = {sum, 1'b0};
+    assign {done, fetched, fetched_word} = {hidden_done, hidden_fetched, hidden_word};
+  end else begin : split
+    logic projection_done, projection_fetched;
+    logic [8*BUS_BYTES-1:0] projection_word;
+    assign done         = hidden_done || projection_done;
+    assign fetched      = hidden_fetched || projection_fetched;
+    assign fetched_word = projects_q ? projection_word : hidden_word;
+
+    lstm_projections #(.BUS_BYTES(BUS_BYTES), .MAX_HIDDEN(MAX_HIDDEN)) projections (
+        .*,
+        .decoded_i  (decoded),
+        .start_i    (start),
+        .projects_i (projects_q),
+        .adds_i     (adds_projection_q),
+        .load_beat_i(load_beat[0] && executes),
+        .beat_i     (m_axi_rdata),
+        .row_i      (read_scale),
+        .last_row_i (scale_all_end),
+        .sum_i      (sum),
+        .bias_i     (scale[31:0]),
+        .sum_o      (whole_sum),
+        .projected_o(projected),
+        .done_o     (projection_done),
+        .fetch_i    (fetch && projects_q),
+        .fetched_o  (projection_fetched),
+        .word_o     (projection_word)
+    );
+  end
 
   output_buffer #(.BUS_BYTES(BUS_BYTES), .ITEM_BYTES(ELEMENT_BYTES), .ITEMS(MAX_HIDDEN)) outputs (
       .*,
@@ -167,10 +213,10 @@ module lstm #(
       .push_i   (hidden_valid),
       .item_i   ((8 * ELEMENT_BYTES)'(lane_pkg::from_byte(LANE_TYPE, hidden))),
       .last_i   (hidden_last),
-      .done_o   (done),
-      .fetch_i  (fetch),
-      .fetched_o(fetched),
-      .word_o   (fetched_word)
+      .done_o   (hidden_done),
+      .fetch_i  (fetch && !projects_q),
+      .fetched_o(hidden_fetched),
+      .word_o   (hidden_word)
   );
 
   logic tile_valid;
@@ -179,12 +225,15 @@ module lstm #(
 
   parameter_buffer #(
       .BUS_BYTES(BUS_BYTES), .UNITS(1), .VECTOR_BYTES(WEIGHT_BYTES),
-      .SLOTS(PARAMETER_SLOTS), .ROWS(PARAMETER_ROWS), .GROUPS(arithmetic_pkg::larger(1, PARAMETER_GROUPS))
+      .SLOTS(SLOTS), .ROWS(PARAMETER_ROWS), .GROUPS(arithmetic_pkg::larger(1, gates_in(PARAMETER_ROWS))),
+      .RESIDENT_ROWS(RESIDENT_ROWS), .RESIDENT_GROUPS(gates_in(RESIDENT_ROWS)), .ULTRA(ULTRA_WEIGHTS)
   ) parameters (
       .*,
       .decoded_i        (decoded),
       .start_i          (start),
       .tiles_i          (descriptor[interface_pkg::TILES_OFFSET+:interface_pkg::TILES_BITS]),
+      .resident_row_i   (24'd0),
+      .resident_group_i (24'd0),
       .request_o        (tile_valid),
       .address_o        (tile_address),
       .beats_o          (tile_beats),
@@ -221,8 +270,8 @@ module lstm #(
       .byte_ops_i        (32'd0),
       .bit_ops_i         (32'd0),
       .multiplies_i      (32'(scaling_q[3]) + (hidden_valid ? 3 : 0)),
-      .data_read_bytes_i ((read ? VECTOR_BYTES : 0) + (hidden_valid ? 2 : 0)),
-      .data_write_bytes_i(hidden_valid ? 2 + ELEMENT_BYTES : 0),
+      .data_read_bytes_i ((read ? VECTOR_BYTES : 0) + (hidden_valid ? 2 : 0) + (read_scale && adds_projection_q ? 4 : 0)),
+      .data_write_bytes_i(hidden_valid ? 2 + ELEMENT_BYTES : projected ? 4 : 0),
       .table_read_bytes_i((read ? WEIGHT_BYTES : 0) + (read_scale ? 8 : 0) + (hidden_valid ? 5 : 0)),
       .awaiting_frame_i  (1'b0),
       .frame_begins_i    (1'b0),

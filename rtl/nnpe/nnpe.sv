@@ -13,6 +13,9 @@ module nnpe #(
     parameter integer BUFFER_KIB           = 784,
     parameter integer ULTRA_BUFFERS        = 3,
     parameter integer PARAMETER_ROWS       = 32,
+    parameter integer RESIDENT_ROWS        = 0,
+    parameter integer HELD_PIXELS          = 1,
+    parameter integer PACKED_ROWS          = 1,
     localparam integer OUTPUTS = UNITS > POOL_LANES ? UNITS : POOL_LANES,
     localparam integer ELEMENT_BITS = lane_pkg::activation_bits(LANE_TYPE)
 ) (
@@ -24,7 +27,8 @@ module nnpe #(
     output logic [ELEMENT_BITS*OUTPUTS-1:0] trace_data_o
 );
 `include "core_signals.svh"
-  localparam integer SACC_LATENCY = lane_pkg::latency(LANE_TYPE, LANES, TREE_FAN_IN);
+  localparam integer UNIT_LATENCY = lane_pkg::latency(LANE_TYPE, LANES, TREE_FAN_IN);
+  localparam integer SACC_LATENCY = UNIT_LATENCY + (HELD_PIXELS > 1 ? 1 : 0);  // with the partial sums
   localparam integer ELEMENT_BYTES = ELEMENT_BITS / 8;
   localparam integer WEIGHT_BYTES = LANES * lane_pkg::weight_bits(LANE_TYPE) / 8;
   localparam integer WORD_BYTES = 1 << $clog2(arithmetic_pkg::larger(BUS_BYTES, ELEMENT_BYTES * OUTPUTS));
@@ -44,19 +48,28 @@ module nnpe #(
                  layer.input_buffer != 3 && layer.residual_buffer != 3 && layer.output_buffer != 3 &&
                  layer.output_buffer != layer.input_buffer &&
                  (layer.input_channels[2:0] != 0 || layer.input_address[2:0] == 0) &&
-                 !(layer.add_residual && layer.residual_buffer == layer.input_buffer);
+                 !(layer.add_residual && layer.residual_buffer == layer.input_buffer) &&
+                 arithmetic_pkg::counts_up_to(32'(layer.held_pixels), layer.pool ? 1 : HELD_PIXELS) &&
+                 arithmetic_pkg::counts_up_to(32'(layer.packed_rows), layer.pool ? 1 : PACKED_ROWS);
 
   // Cycle 0: the sequencer.
-  logic weights_ready, running, step, convolve, sum_begins, sum_ends, group_ends, layer_ends, tile_ends, row_inside;
-  logic [26:0] line_address, column;
+  logic weights_ready, running, step, convolve, pass_begins, pass_ends, sum_begins, sum_ends, group_ends, layer_ends;
+  logic tile_ends;
+  /* verilator lint_off UNUSEDSIGNAL */  // only their places in the ring
+  logic [27*PACKED_ROWS-1:0] run_offsets;
+  /* verilator lint_on UNUSEDSIGNAL */
+  logic [27*PACKED_ROWS-1:0] addresses;
+  logic [PACKED_ROWS-1:0] runs, runs_inside;
+  logic [26:0] column;
   logic [24:0] output_offset;
   logic [23:0] weight_row, scale_row;
-  logic [10:0] lanes;
+  logic [10:0] run_lanes, lanes;
   logic [8:0] outputs;
   assign convolve = step && !layer.pool;
 
   nnpe_sequencer #(
-      .UNITS(UNITS), .LANES(LANES), .UNALIGNED_LANES(UNALIGNED_LANES), .POOL_LANES(POOL_LANES)
+      .UNITS(UNITS), .LANES(LANES), .UNALIGNED_LANES(UNALIGNED_LANES), .POOL_LANES(POOL_LANES),
+      .HELD_PIXELS(HELD_PIXELS), .RUNS(PACKED_ROWS)
   ) sequencer (
       .*,
       .start_i        (start),
@@ -64,52 +77,73 @@ module nnpe #(
       .ready_i        (weights_ready),
       .running_o      (running),
       .step_o         (step),
+      .pass_begins_o  (pass_begins),
+      .pass_ends_o    (pass_ends),
       .sum_begins_o   (sum_begins),
       .sum_ends_o     (sum_ends),
       .group_ends_o   (group_ends),
       .layer_ends_o   (layer_ends),
-      .line_address_o (line_address),
+      .run_offsets_o  (run_offsets),
+      .addresses_o    (addresses),
+      .runs_o         (runs),
+      .inside_o       (runs_inside),
       .column_o       (column),
-      .row_inside_o   (row_inside),
+      .run_lanes_o    (run_lanes),
       .lanes_o        (lanes),
       .outputs_o      (outputs),
       .output_offset_o(output_offset)
   );
 
   // Cycle 1: activations are read. Cycle 4: weights are read. Cycle 6: both reach the lanes.
-  logic read, read_row_inside, read_weights, add, add_first;
-  logic [26:0] read_address, read_column;
+  logic read, read_weights, add, add_first, lone_pixel;
+  logic [27*PACKED_ROWS-1:0] read_addresses, vector_addresses;
+  logic [PACKED_ROWS-1:0] read_runs, read_inside;
+  logic [11*PACKED_ROWS-1:0] first_lanes;
+  logic [26:0] read_column;
   logic [23:0] read_weight_row;
-  logic [10:0] read_lanes;
+  logic [10:0] read_run_lanes, read_lanes;
   logic [8:0] read_outputs;
   logic [ELEMENT_BITS-1:0] pad_value_q;
   logic [ELEMENT_BITS*VECTOR_LANES-1:0] unpadded;
   logic [8*WEIGHT_BYTES*UNITS-1:0] weights;
 
-  delay_line #(.BITS(76), .CYCLES(1)) to_read (
+  for (genvar index = 0; index < PACKED_ROWS; index++) begin : run
+    assign vector_addresses[27*index+:27] = read_addresses[27*index+:27] << $clog2(ELEMENT_BYTES);
+    assign first_lanes[11*index+:11]      = 11'(run_offsets[27*index+:$clog2(RING_BYTES)]);
+  end
+
+  assign lone_pixel = pass_begins && pass_ends;
+
+  delay_line #(.BITS(59 + 29 * PACKED_ROWS), .CYCLES(1)) to_read (
       .*,
-      .data_i({step, row_inside, line_address + column, column, lanes, outputs}),
-      .data_o({read, read_row_inside, read_address, read_column, read_lanes, read_outputs})
+      .data_i({step, runs, step ? runs_inside : {PACKED_ROWS{1'b0}}, addresses, column, run_lanes, lanes, outputs}),
+      .data_o({read, read_runs, read_inside, read_addresses, read_column, read_run_lanes, read_lanes, read_outputs})
   );
   delay_line #(.BITS(25), .CYCLES(4)) to_weights (
       .*,
-      .data_i({convolve, weight_row}),
+      .data_i({convolve && pass_begins, weight_row}),
       .data_o({read_weights, read_weight_row})
   );
-  delay_line #(.BITS(2), .CYCLES(6)) to_add (.*, .data_i({step, sum_begins}), .data_o({add, add_first}));
+  delay_line #(.BITS(2), .CYCLES(6)) to_add (
+      .*,
+      .data_i({step, sum_begins || !lone_pixel}),
+      .data_o({add, add_first})
+  );
 
   always_ff @(posedge clk_i) pad_value_q <= ELEMENT_BITS'(lane_pkg::from_byte(LANE_TYPE, layer.pad_value));
 
-  nnpe_padding #(.LANES(VECTOR_LANES), .ELEMENT_BITS(ELEMENT_BITS)) padding (
+  nnpe_padding #(.LANES(VECTOR_LANES), .ELEMENT_BITS(ELEMENT_BITS), .RUNS(PACKED_ROWS)) padding (
       .*,
-      .valid_i     (read),
-      .column_i    (read_column),
-      .row_inside_i(read_row_inside),
-      .lanes_i     (read_lanes),
-      .row_length_i(layer.row_length),
-      .pad_value_i (pad_value_q),
-      .vector_i    (unpadded),
-      .vector_o    (vector)
+      .valid_i      (read),
+      .column_i     (read_column),
+      .runs_i       (read_runs),
+      .inside_i     (read_inside),
+      .run_lanes_i  (read_run_lanes),
+      .row_length_i (layer.row_length),
+      .first_lanes_i(first_lanes),
+      .pad_value_i  (pad_value_q),
+      .vector_i     (unpadded),
+      .vector_o     (vector)
   );
 
   logic [8*OUTPUTS-1:0] pool_inputs, output_values;
@@ -164,13 +198,13 @@ module nnpe #(
   );
   delay_line #(.BITS(25), .CYCLES(4 + SACC_LATENCY)) to_scales (
       .*,
-      .data_i({convolve && sum_ends, scale_row}),
+      .data_i({convolve && sum_ends && pass_begins, scale_row}),
       .data_o({read_scales, read_scale_row})
   );
   delay_line #(.CYCLES(6 + SACC_LATENCY)) to_release (.*, .data_i(convolve && tile_ends), .data_o(tile_read));
 
   logic [64*UNITS-1:0] scales;
-  logic [32*UNITS-1:0] sums;
+  logic [32*UNITS-1:0] unit_sums, sums;
   logic [8*UNITS-1:0] values;
   logic [3:0] scaling_q;
 
@@ -183,8 +217,28 @@ module nnpe #(
       .first_i      (add_first),
       .activations_i(vector[ELEMENT_BITS*LANES-1:0]),
       .weights_i    (weights),
-      .sums_o       (sums)
+      .sums_o       (unit_sums)
   );
+
+  if (HELD_PIXELS == 1) begin : direct
+    assign sums = unit_sums;
+  end else begin : held
+    logic valid, begins, adds, keeps;
+    delay_line #(.BITS(4), .CYCLES(5 + UNIT_LATENCY)) to_partial_sums (
+        .*,
+        .data_i({convolve && (sum_ends || !lone_pixel), pass_begins, !sum_begins && !lone_pixel, !sum_ends}),
+        .data_o({valid, begins, adds, keeps})
+    );
+    partial_sums #(.UNITS(UNITS), .PIXELS(HELD_PIXELS)) partial (
+        .*,
+        .valid_i      (valid),
+        .pass_begins_i(begins),
+        .adds_i       (adds),
+        .keeps_i      (keeps),
+        .terms_i      (unit_sums),
+        .sums_o       (sums)
+    );
+  end
 
   for (genvar index = 0; index < UNITS; index++) begin : unit
     logic [7:0] residual;
@@ -213,9 +267,8 @@ module nnpe #(
   logic [26:0] input_fill_q, residual_fill_q, store_q;
   logic [3:0] fetching_q;
   logic [1:0] word_buffer;
-  logic executing_q, loading, read_vector, read_residual;
+  logic executing_q, loading, read_residual;
   assign loading       = load_beat[0] || load_beat[1];
-  assign read_vector   = read && read_row_inside;
   assign word_buffer   = executing_q ? layer.residual_buffer : layer.output_buffer;
   assign read_residual = at_residual[VALID] && layer.add_residual;
   assign fetched       = fetching_q[3];
@@ -247,24 +300,25 @@ module nnpe #(
 
   activation_buffers #(
       .BUFFER_BYTES(1024 * BUFFER_KIB), .ULTRA_BUFFERS(ULTRA_BUFFERS), .RING_BYTES(RING_BYTES),
-      .VECTOR_BYTES(ELEMENT_BYTES * VECTOR_LANES), .WORD_BYTES(WORD_BYTES), .ELEMENT_BYTES(ELEMENT_BYTES)
+      .VECTOR_BYTES(ELEMENT_BYTES * VECTOR_LANES), .WORD_BYTES(WORD_BYTES), .ELEMENT_BYTES(ELEMENT_BYTES),
+      .RUNS(PACKED_ROWS)
   ) buffers (
       .*,
-      .vector_read_i   (read_vector),
-      .vector_buffer_i (layer.input_buffer),
-      .vector_address_i(read_address << $clog2(ELEMENT_BYTES)),
-      .vector_bytes_i  (vector_bytes),
-      .vector_o        (unpadded),
-      .word_read_i     (fetch || read_residual),
-      .word_buffer_i   (word_buffer),
-      .word_address_i  (executing_q ? residual_address_q : store_q),
-      .word_bytes_i    (executing_q ? 13'(at_residual[33:25]) << $clog2(ELEMENT_BYTES) : 13'(BUS_BYTES)),
-      .word_o          (word),
-      .write_i         (loading || produced),
-      .write_buffer_i  (executing_q ? layer.output_buffer : in_load0 ? layer.input_buffer : layer.residual_buffer),
-      .write_address_i (executing_q ? output_address_q : in_load0 ? input_fill_q : residual_fill_q),
-      .write_bytes_i   (executing_q ? output_bytes : 13'(BUS_BYTES)),
-      .write_data_i    (executing_q ? (8 * WORD_BYTES)'(trace_data_o) : (8 * WORD_BYTES)'(m_axi_rdata))
+      .vector_reads_i    (read_inside),
+      .vector_buffer_i   (layer.input_buffer),
+      .vector_addresses_i(vector_addresses),
+      .vector_bytes_i    (13'(read_run_lanes) << $clog2(ELEMENT_BYTES)),
+      .vector_o          (unpadded),
+      .word_read_i       (fetch || read_residual),
+      .word_buffer_i     (word_buffer),
+      .word_address_i    (executing_q ? residual_address_q : store_q),
+      .word_bytes_i      (executing_q ? 13'(at_residual[33:25]) << $clog2(ELEMENT_BYTES) : 13'(BUS_BYTES)),
+      .word_o            (word),
+      .write_i           (loading || produced),
+      .write_buffer_i    (executing_q ? layer.output_buffer : in_load0 ? layer.input_buffer : layer.residual_buffer),
+      .write_address_i   (executing_q ? output_address_q : in_load0 ? input_fill_q : residual_fill_q),
+      .write_bytes_i     (executing_q ? output_bytes : 13'(BUS_BYTES)),
+      .write_data_i      (executing_q ? (8 * WORD_BYTES)'(trace_data_o) : (8 * WORD_BYTES)'(m_axi_rdata))
   );
 
   logic tile_valid;
@@ -273,25 +327,28 @@ module nnpe #(
 
   parameter_buffer #(
       .BUS_BYTES(BUS_BYTES), .UNITS(UNITS), .VECTOR_BYTES(WEIGHT_BYTES),
-      .SLOTS(2), .ROWS(PARAMETER_ROWS), .GROUPS(PARAMETER_ROWS)
+      .SLOTS(2), .ROWS(PARAMETER_ROWS), .GROUPS(PARAMETER_ROWS),
+      .RESIDENT_ROWS(RESIDENT_ROWS), .RESIDENT_GROUPS((RESIDENT_ROWS + 1) / 2), .ULTRA(0)
   ) parameters (
       .*,
       .decoded_i        (decoded),
       .start_i          (start),
       .tiles_i          (descriptor[interface_pkg::TILES_OFFSET+:interface_pkg::TILES_BITS]),
+      .resident_row_i   (layer.resident_row),
+      .resident_group_i (layer.resident_group),
       .request_o        (tile_valid),
       .address_o        (tile_address),
       .beats_o          (tile_beats),
       .request_ready_i  (tile_ready),
       .tile_beat_i      (tile_beat),
-      .preload_scales_i (1'b0),
-      .preload_weights_i(1'b0),
+      .preload_scales_i (RESIDENT_ROWS > 0 && load_beat[2] && layer.loads_scales),
+      .preload_weights_i(RESIDENT_ROWS > 0 && load_beat[2] && !layer.loads_scales),
       .beat_i           (m_axi_rdata),
       .ready_o          (weights_ready),
       .weight_row_o     (weight_row),
       .scale_row_o      (scale_row),
       .tile_ends_o      (tile_ends),
-      .step_i           (convolve),
+      .step_i           (convolve && pass_ends),
       .sum_ends_i       (sum_ends),
       .group_ends_i     (group_ends),
       .release_i        (tile_read),
@@ -328,6 +385,6 @@ module nnpe #(
   );
 
 `ifndef SYNTHESIS
-  buffer_check check (.*, .vector_buffer_i(layer.input_buffer));
+  buffer_check check (.*, .read_vector(read_inside != 0), .vector_buffer_i(layer.input_buffer));
 `endif
 endmodule

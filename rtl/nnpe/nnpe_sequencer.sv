@@ -1,10 +1,13 @@
-// Walks a layer, from the outermost loop: groups of output channels, output rows, output columns, kernel
-// rows, and the vectors of a kernel row. The descriptor holds every product, so it needs only adders.
+// Walks a layer, from the outermost loop: groups of output channels, blocks of output pixels, kernel rows, the
+// vectors of a kernel row, and a block's pixels. The descriptor holds every product, so it needs only adders.
+// A step reads a run of adjacent inputs from each of the kernel rows that it packs.
 module nnpe_sequencer #(
     parameter integer UNITS           = 8,
     parameter integer LANES           = 256,
     parameter integer UNALIGNED_LANES = 248,  // that a step takes where pixels do not start on a bank
-    parameter integer POOL_LANES      = 64
+    parameter integer POOL_LANES      = 64,
+    parameter integer HELD_PIXELS     = 1,
+    parameter integer RUNS            = 1
 ) (
     input  logic               clk_i,
     input  logic               rst_ni,
@@ -14,16 +17,21 @@ module nnpe_sequencer #(
 
     output logic               running_o,
     output logic               step_o,
+    output logic               pass_begins_o,
+    output logic               pass_ends_o,
     output logic               sum_begins_o,
     output logic               sum_ends_o,
     output logic               group_ends_o,
     output logic               layer_ends_o,
 
-    output logic [26:0]        line_address_o,  // of column 0 in the input row
-    output logic signed [26:0] column_o,        // of lane 0 in that row, in bytes
-    output logic               row_inside_o,
-    output logic [10:0]        lanes_o,         // that take part in this step
-    output logic [8:0]         outputs_o,       // channels in this group
+    output logic [27*RUNS-1:0] run_offsets_o,  // from the first run; these hold for a whole layer
+    output logic [27*RUNS-1:0] addresses_o,
+    output logic [RUNS-1:0]    runs_o,         // that take part in this step
+    output logic [RUNS-1:0]    inside_o,       // of those, the ones whose row is in the image
+    output logic signed [26:0] column_o,       // of a run's first input in its row
+    output logic [10:0]        run_lanes_o,
+    output logic [10:0]        lanes_o,        // of all runs
+    output logic [8:0]         outputs_o,      // channels in this group
     output logic [24:0]        output_offset_o
 );
   /* verilator lint_off UNUSEDSIGNAL */  // the rest is for the datapath
@@ -34,99 +42,98 @@ module nnpe_sequencer #(
   // These follow from the descriptor alone, and settle before the start.
   logic [10:0] step_lanes_q;
   logic [19:0] vector_step_q;
+  logic [26:0] kernel_step_q;
   logic [8:0] group_size;
+  logic [3:0] packed_rows;
   logic one_vector_q;  // covers a kernel row
-  assign group_size = layer.maximum ? 9'(POOL_LANES) : 9'(UNITS);
+  assign group_size  = layer.maximum ? 9'(POOL_LANES) : 9'(UNITS);
+  assign packed_rows = RUNS == 1 ? 4'd1 : layer.packed_rows;
 
   always_ff @(posedge clk_i) begin
     step_lanes_q  <= layer.input_channels[2:0] == 0 ? 11'(LANES) : 11'(UNALIGNED_LANES);
     vector_step_q <= layer.pool ? layer.input_channels : 20'(step_lanes_q);
     one_vector_q  <= layer.span <= 25'(vector_step_q);
+    kernel_step_q <= 27'(arithmetic_pkg::product(32'(layer.row_length), 16'(packed_rows)));
   end
 
-  logic [19:0] channel_q, channels_left_q;
+  logic [19:0] channel_q, channels_left_q, next_channel;
   logic [24:0] span_left_q;
-  logic [17:0] top_row_q, row_q;  // above the image these wrap, and so compare as too large
-  logic [26:0] top_address_q, left_column_q, first_column_q;
-  logic last_vector_q, last_kernel_row, last_column, last_row, last_group, line_ends;
+  logic [11:0] kernel_row_q, kernel_rows_left_q;
+  logic [26:0] line_offset_q, kernel_offset_q, column_offset_q, left_column, corner;
+  logic [17:0] top_row;
+  logic last_vector_q, last_kernel_row_q, last_pixel, last_group, next_pass;
 
   assign step_o       = running_o && ready_i;
-  assign sum_ends_o   = last_vector_q && last_kernel_row;
-  assign line_ends    = sum_ends_o && last_column;
-  assign group_ends_o = line_ends && last_row;
+  assign next_pass    = step_o && pass_ends_o;
+  assign sum_ends_o   = last_vector_q && last_kernel_row_q;
+  assign group_ends_o = sum_ends_o && last_pixel;
   assign last_group   = channels_left_q <= 20'(group_size);
   assign layer_ends_o = group_ends_o && last_group;
-  assign row_inside_o = row_q < 18'(layer.input_rows);
+  assign next_channel = start_i ? 0 : channel_q + 20'(group_size);
   assign outputs_o    = last_group ? channels_left_q[8:0] : group_size;
-  assign lanes_o      = layer.pool ? 11'(outputs_o) : last_vector_q ? span_left_q[10:0] : step_lanes_q;
+  assign run_lanes_o  = layer.pool ? 11'(outputs_o) : last_vector_q ? span_left_q[10:0] : step_lanes_q;
+  assign column_o     = left_column + column_offset_q;
 
-  countdown #(.BITS(12)) kernel_rows (
+  nnpe_windows #(.HELD_PIXELS(HELD_PIXELS)) windows (
       .*,
-      .count_i(layer.kernel_rows),
-      .step_i (step_o && last_vector_q),
-      .last_o (last_kernel_row)
+      .step_i       (step_o),
+      .last_pass_i  (sum_ends_o),
+      .shift_i      (layer.pool ? group_size : 9'd0),
+      .last_pixel_o (last_pixel),
+      .top_row_o    (top_row),
+      .left_column_o(left_column),
+      .corner_o     (corner)
   );
-  countdown #(.BITS(16)) columns (
-      .*,
-      .count_i(layer.output_columns),
-      .step_i (step_o && sum_ends_o),
-      .last_o (last_column)
-  );
-  countdown #(.BITS(16)) rows (.*, .count_i(layer.output_rows), .step_i(step_o && line_ends), .last_o(last_row));
 
-  // Where the next sum's window lies.
-  logic restart;
-  logic [19:0] next_channel;
-  logic [17:0] next_top_row;
-  logic [26:0] next_top_address, next_left_column;
+  // Only whole kernel rows are packed.
+  logic [3:0] rows;
+  logic [10:0] packed_lanes;
+  assign rows         = RUNS > 1 && last_kernel_row_q ? kernel_rows_left_q[3:0] : packed_rows;
+  assign packed_lanes = 11'(arithmetic_pkg::product(32'(layer.span), 16'(rows)));
+  assign lanes_o      = packed_rows == 1 ? run_lanes_o : packed_lanes;
 
-  always_comb begin
-    restart          = start_i || group_ends_o;
-    next_channel     = start_i ? 0 : channel_q + 20'(group_size);
-    next_top_row     = top_row_q;
-    next_top_address = top_address_q;
-    next_left_column = left_column_q + 27'(layer.column_step);
-    if (restart) begin
-      next_top_row     = layer.first_row;
-      next_top_address = layer.input_address;
-      next_left_column = start_i ? layer.first_column : first_column_q + (layer.pool ? 27'(group_size) : 27'd0);
-    end else if (line_ends) begin
-      next_top_row     = top_row_q + 18'(layer.row_stride);
-      next_top_address = top_address_q + layer.line_step;
-      next_left_column = first_column_q;
-    end
+  for (genvar run = 0; run < RUNS; run++) begin : kernel_row
+    logic [26:0] offset_q;
+    always_ff @(posedge clk_i) offset_q <= 27'(arithmetic_pkg::product(32'(layer.row_length), 16'(run)));
+    assign run_offsets_o[27*run+:27] = offset_q;
+    assign addresses_o[27*run+:27]   = corner + kernel_offset_q + offset_q;
+    assign runs_o[run]               = rows > run;
+    assign inside_o[run]             = runs_o[run] && top_row + 18'(kernel_row_q) + 18'(run) < 18'(layer.input_rows);
   end
 
   always_ff @(posedge clk_i) begin
-    if (start_i || (step_o && sum_ends_o)) begin
-      running_o       <= start_i || !layer_ends_o;
-      sum_begins_o    <= 1;
-      span_left_q     <= layer.span;
-      last_vector_q   <= one_vector_q;
-      top_row_q       <= next_top_row;
-      row_q           <= next_top_row;
-      top_address_q   <= next_top_address;
-      line_address_o  <= next_top_address;
-      left_column_q   <= next_left_column;
-      column_o        <= next_left_column;
-      output_offset_o <= restart ? 25'(next_channel) : output_offset_o + 25'(layer.output_channels);
-      if (restart) begin
-        channel_q       <= next_channel;
-        channels_left_q <= start_i ? layer.output_channels : channels_left_q - 20'(group_size);
-        first_column_q  <= next_left_column;
+    if (start_i || next_pass) begin
+      sum_begins_o <= start_i || sum_ends_o;
+      if (start_i || last_vector_q) begin
+        {span_left_q, last_vector_q, column_offset_q} <= {layer.span, one_vector_q, 27'd0};
+      end else begin
+        span_left_q     <= span_left_q - 25'(vector_step_q);
+        last_vector_q   <= span_left_q <= 25'({vector_step_q, 1'b0});
+        column_offset_q <= column_offset_q + 27'(vector_step_q);
       end
-    end else if (step_o && last_vector_q) begin
-      sum_begins_o   <= 0;
-      span_left_q    <= layer.span;
-      last_vector_q  <= one_vector_q;
-      row_q          <= row_q + 1;
-      line_address_o <= line_address_o + 27'(layer.row_length);
-      column_o       <= left_column_q;
-    end else if (step_o) begin
-      sum_begins_o  <= 0;
-      span_left_q   <= span_left_q - 25'(vector_step_q);
-      last_vector_q <= span_left_q <= 25'({vector_step_q, 1'b0});
-      column_o      <= column_o + 27'(vector_step_q);
+
+      if (start_i || sum_ends_o) begin
+        {kernel_row_q, line_offset_q, kernel_offset_q} <= 0;
+        kernel_rows_left_q <= layer.kernel_rows;
+        last_kernel_row_q  <= layer.kernel_rows <= 12'(packed_rows);
+      end else if (last_vector_q) begin
+        kernel_row_q       <= kernel_row_q + 12'(packed_rows);
+        line_offset_q      <= line_offset_q + kernel_step_q;
+        kernel_offset_q    <= line_offset_q + kernel_step_q;
+        kernel_rows_left_q <= kernel_rows_left_q - 12'(packed_rows);
+        last_kernel_row_q  <= kernel_rows_left_q <= 12'({packed_rows, 1'b0});
+      end else begin
+        kernel_offset_q <= kernel_offset_q + 27'(vector_step_q);
+      end
+    end
+
+    if (start_i || (step_o && group_ends_o)) begin
+      running_o       <= start_i || !last_group;
+      channel_q       <= next_channel;
+      channels_left_q <= start_i ? layer.output_channels : channels_left_q - 20'(group_size);
+      output_offset_o <= 25'(next_channel);
+    end else if (step_o && sum_ends_o) begin
+      output_offset_o <= output_offset_o + 25'(layer.output_channels);
     end
     if (!rst_ni) running_o <= 0;
   end

@@ -33,7 +33,7 @@ void Findings::compare(const char* kind, const Place& place, bool stored, Cycle 
     cycle = stamp.cycle;
     break;
   }
-  const int width = element_bytes(names_.design(), place.engine);
+  const int width = names_.element_bytes(place);
   const auto shown = [&](ByteView bytes) {
     float number = bytes[first];
     const auto element = bytes.subspan(first - first % width);

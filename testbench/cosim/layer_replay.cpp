@@ -60,7 +60,7 @@ Task LayerReplay::run(Processor& cpu) {
     co_await driver.await_armed();
     cpu.port().start_camera(cpu.now() + 1);
     co_await driver.await_completion(completion);
-  } else if (engine == Design::kNnpeEngine) {
+  } else if (engine == Design::kNnpeEngine && !task_.loads_tables) {
     co_await driver.run(cnn_job(cpu), completion);
   } else if (!task_.loads_tables) {
     const std::int64_t first = engine == workload_.design.post_engine() ? frame_ : frame_ * program.window;
@@ -73,6 +73,9 @@ Task LayerReplay::run(Processor& cpu) {
           task.votes = step + 1;
         });
       }
+      // Nor are earlier frames' projections.
+      if (engine == Design::lstm_engine(0) && workload_.design.lstm_projects(0) && step + 1 < program.window)
+        job.descriptors.insert(job.descriptors.begin(), jobs_.projection(frame_ + step));
       cpu.write_memory(job.descriptors[0].get<Header>().load0_address,
                        elements_of(input(step), element_bytes(workload_.design, engine - 1)));
       co_await driver.run(job, completion);

@@ -27,6 +27,15 @@ Divergence PlaceNames::divergence(const Place& place, Cycle cycle) const {
   return where;
 }
 
+bool PlaceNames::projects(const Place& place) const {
+  return place.engine == Design::lstm_engine(0) &&
+         (program_.tasks[place.tag].projects || program_.tasks[place.tag].loads_tables);
+}
+
+int PlaceNames::element_bytes(const Place& place) const {
+  return projects(place) ? 1 : hydrate::element_bytes(design_, place.engine);
+}
+
 std::string PlaceNames::element(const Place& place, bool stored, std::int64_t offset) const {
   if (place.engine == Design::kPreEngine || place.engine == Design::kNnpeEngine) {
     const TaskInfo& task = program_.tasks[place.tag];
@@ -37,6 +46,7 @@ std::string PlaceNames::element(const Place& place, bool stored, std::int64_t of
   }
   if (place.engine == design_.post_engine())
     return fmt::format("result word {}, byte {}", offset / 4, offset % 4);
+  if (projects(place)) return fmt::format("projection of gate row {}, byte {}", offset / 4, offset % 4);
   if (place.engine != design_.hd_engine()) return fmt::format("hidden unit {}", offset);
   if (stored && place.frame >= training_frames_) {
     return fmt::format("distance of class {}, byte {}", offset / 4, offset % 4);

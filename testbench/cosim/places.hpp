@@ -49,9 +49,12 @@ class PlaceNames {
   // "pixel (4,7), channel 130", for an element of what the descriptor computed or stored.
   std::string element(const Place& place, bool stored, std::int64_t offset) const;
   Divergence divergence(const Place& place, Cycle cycle) const;
+  int element_bytes(const Place& place) const;
   const Design& design() const { return design_; }
 
  private:
+  bool projects(const Place& place) const;
+
   const Network& network_;
   const Design& design_;
   const Program& program_;

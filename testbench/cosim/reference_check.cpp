@@ -29,6 +29,11 @@ void ReferenceCheck::on_retirement(const Retirement& retirement) {
     const std::int64_t next = workload_.program.tasks[place.tag + 1].first_output;
     expect(retirement, place, false,
            output.first(next > 0 ? next : output.size()).subspan(task.first_output));
+  } else if (task.projects) {
+    const std::vector<std::uint32_t> sums =
+        reference_.projection(frames_.at(place.frame).features[place.step]);
+    findings_.compare("reference_values", place, true, retirement.cycle, {"reference", bytes_of(sums)},
+                      {"model", retirement.stored});
   } else {
     check_head(retirement, place, frames_.at(place.frame));
     // The post-processor is at most two frames behind the classifier.

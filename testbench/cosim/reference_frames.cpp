@@ -1,5 +1,7 @@
 #include "testbench/cosim/reference_frames.hpp"
 
+#include <numeric>
+
 #include "model/base/error.hpp"
 
 namespace hydrate {
@@ -21,6 +23,16 @@ FrameValues ReferenceFrames::compute(std::int64_t frame, std::int64_t camera_fra
   values.window = reference_.window(values.features);
   if (workload_.training_frames > 0) apply_training(frame, values);
   return values;
+}
+
+std::vector<std::uint32_t> ReferenceFrames::projection(ByteView features) const {
+  const LstmLayer& layer = network_.lstm.front();
+  std::vector<std::uint32_t> sums(kGates * layer.hidden);
+  for (std::size_t row = 0; row < sums.size(); ++row) {
+    sums[row] = std::inner_product(features.begin(), features.end(),
+                                   &layer.weights[row * (layer.inputs + layer.hidden)], 0);
+  }
+  return sums;
 }
 
 void ReferenceFrames::apply_training(std::int64_t frame, FrameValues& values) {

@@ -26,6 +26,8 @@ class ReferenceFrames {
 
   // The camera's frames only go forward. After a fault, the pipeline's may go back a few.
   FrameValues compute(std::int64_t frame, std::int64_t camera_frame);
+  // The first LSTM layer's products with its input.
+  std::vector<std::uint32_t> projection(ByteView features) const;
 
  private:
   void apply_training(std::int64_t frame, FrameValues& values);

@@ -28,17 +28,22 @@ Numbers nnpe(const Design::Nnpe& keys) {
           {"POOL_LANES", keys.pool_lanes},
           {"BUFFER_KIB", keys.buffer_kib},
           {"ULTRA_BUFFERS", keys.ultra_buffers},
-          {"PARAMETER_ROWS", keys.parameter_rows}};
+          {"PARAMETER_ROWS", keys.parameter_rows},
+          {"RESIDENT_ROWS", keys.resident_rows},
+          {"HELD_PIXELS", keys.held_pixels},
+          {"PACKED_ROWS", keys.packed_rows}};
 }
 
 Numbers lstm(const Design& design, int layer) {
   return {{"MAX_INPUTS", layer == 0 ? design.lstm.max_inputs : design.lstm.max_hidden},
           {"MAX_HIDDEN", design.lstm.max_hidden},
-          {"PARAMETER_SLOTS", design.lstm_resident(layer) ? 1 : design.lstm.parameter_slots}};
+          {"PARAMETER_SLOTS", design.lstm.parameter_slots},
+          {"PARAMETER_ROWS", design.lstm.parameter_rows},
+          {"PROJECTS", design.lstm_projects(layer)}};
 }
 
-int lstm_rows(const Design& design, int layer) {
-  return design.lstm_resident(layer) ? design.lstm.resident_rows[layer] : design.lstm.parameter_rows;
+int resident_rows(const Design& design, int layer) {
+  return design.lstm_resident(layer) ? design.lstm.resident_rows[layer] : 0;
 }
 
 Numbers hd(const Design::Hd& keys) {
@@ -57,6 +62,7 @@ RtlModule whole_accelerator(const Design& design) {
                {"TREE_FAN_IN", design.lane.tree_fan_in},
                {"UNITS_PER_MULTIPLIER", design.lane.units_per_multiplier},
                {"PRE_BUFFER_PIXELS", design.pre.buffer_pixels},
+               {"LSTM_ULTRA_WEIGHTS", design.lstm.ultra_weights},
                {"LSTM_LAYERS", design.lstm_layers()}});
   add(module, nnpe(design.nnpe), "NNPE_");
   add(module, lstm(design, 0), "LSTM_");
@@ -65,10 +71,10 @@ RtlModule whole_accelerator(const Design& design) {
   std::string rows = lanes;
   for (int layer = design.lstm_layers() - 1; layer >= 0; --layer) {
     lanes += fmt::format("{:08x}", design.lstm.lanes[layer]);
-    rows += fmt::format("{:08x}", lstm_rows(design, layer));
+    rows += fmt::format("{:08x}", resident_rows(design, layer));
   }
   module.parameters["LSTM_LANES"] = lanes;
-  module.parameters["LSTM_PARAMETER_ROWS"] = rows;
+  module.parameters["LSTM_RESIDENT_ROWS"] = rows;
   return module;
 }
 
@@ -91,7 +97,8 @@ RtlModule one_engine(const Design& design, int engine) {
     add(module, lstm(design, layer));
     add(module, {{"TREE_FAN_IN", design.lane.tree_fan_in},
                  {"LANES", design.lstm.lanes[layer]},
-                 {"PARAMETER_ROWS", lstm_rows(design, layer)}});
+                 {"RESIDENT_ROWS", resident_rows(design, layer)},
+                 {"ULTRA_WEIGHTS", design.lstm.ultra_weights && design.lstm_resident(layer)}});
   }
   return module;
 }

@@ -1,6 +1,7 @@
 #include "testbench/cosim/transactors.hpp"
 
 #include <algorithm>
+#include <utility>
 
 namespace hydrate {
 
@@ -42,9 +43,7 @@ void PixelTransactor::drive() {
 EngineTracer::EngineTracer(const RtlModel& model, const Context& context, int engine, int place, int places)
     : observer_(context.observers),
       engine_(engine),
-      item_bytes_(engine >= context.design.hd_engine()
-                      ? 4
-                      : (engine == Design::kPreEngine ? 3 : 1) * context.design.activation_bytes()),
+      item_bytes_(context.design.activation_bytes()),
       retired_(model.pin("trace_retired_o").part(place, places)),
       tag_(model.pin("trace_tag_o").part(place, places)),
       faults_(model.pin("trace_faults_o").part(place, places)),
@@ -66,7 +65,7 @@ void EngineTracer::sample(Cycle next) {
     std::copy_n(layer_->data.bytes().begin(), bytes, computed_.data() + offset);
     computed_stamps_.push_back({static_cast<std::int64_t>(offset), static_cast<std::int64_t>(bytes), next});
   } else if (item_) {
-    stored_stamps_.push_back({item_bytes_ * std::ssize(stored_stamps_), item_bytes_, next});
+    stored_stamps_.push_back({.cycle = next});
   }
   if (slice_ && slice_->valid) {
     const ByteView bits = slice_->bits.bytes();
@@ -75,6 +74,11 @@ void EngineTracer::sample(Cycle next) {
   }
   if (!retired_) return;
 
+  // What is stored shows how long an item is.
+  for (std::int64_t offset = 0; Stamp & stamp : stored_stamps_) {
+    stamp.bytes = ceil_div(std::ssize(stored_), std::ssize(stored_stamps_));
+    stamp.offset = std::exchange(offset, offset + stamp.bytes);
+  }
   Retirement retirement{engine_,       static_cast<int>(tag_.get()),
                         next,          {},
                         computed_,     stored_,

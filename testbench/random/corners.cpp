@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <set>
 
+#include "model/compiler/kernel_rows.hpp"
 #include "model/compiler/program.hpp"
 #include "model/design/buffer_shape.hpp"
 #include "model/network/evaluation.hpp"
@@ -73,6 +74,7 @@ Corners graph_corners(const Design& design, const Network& network) {
     return any_layer(
         [&](const Layer& layer) { return layer.kind == LayerKind::kConvolution && holds(layer); });
   };
+  const auto rows_of = [&](const Layer& layer) { return KernelRows(design, network.geometry(layer)); };
   const auto input_of = [&](const Layer& layer) { return network.tensor(layer.input).shape; };
   return {
       {"outputs no multiple of the units", any_convolution([&](const Layer& layer) {
@@ -95,7 +97,14 @@ Corners graph_corners(const Design& design, const Network& network) {
       {"int8 lanes", design.lane.type == LaneType::kInt8},
       {"shared multipliers", design.lane.units_per_multiplier > 1 && design.nnpe.units > 1},
       {"fp32 lanes", design.lane.type == LaneType::kFp32},
-      {"resident LSTM weights", !design.lstm.resident_rows.empty()}};
+      {"offset lanes", design.lane.type == LaneType::kOffset},
+      {"packed kernel rows",
+       any_convolution([&](const Layer& layer) { return rows_of(layer).packed() > 1; })},
+      {"held weights, and a last block of one pixel", any_convolution([&](const Layer& layer) {
+         return rows_of(layer).steps() > 1 && layer.output.shape.pixels() % design.nnpe.held_pixels == 1;
+       })},
+      {"kept projections", design.lstm.keep_projections && network.window > 1},
+      {"resident LSTM weights", design.lstm_resident(0)}};
 }
 
 Corners memory_corners(const Design& design, const Network& network) {
@@ -111,6 +120,7 @@ Corners memory_corners(const Design& design, const Network& network) {
              return header.store_bytes > 0 &&
                     program.tasks[header.tag].layer + 1 < std::ssize(network.layers);
            })},
+          {"resident CNN weights", !program.cnn_tables.empty()},
           {"bands", program.cnn.size() > network.layers.size()},
           {"load across 4 KiB", any_header([&](const Header& header) {
              return crosses_a_page(header.load0_address, header.load0_beats * design.bus_bytes());

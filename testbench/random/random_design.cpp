@@ -83,13 +83,15 @@ void draw_hd_options(Design::Hd& hd, Dealer& dealer) {
   hd.shared_encoder = dealer.deal({0, 1, 1}) != 0;
 }
 
-// Five designs in eight have shift lanes. An fp32 lane takes long to compile, so those designs are narrow.
+// Three designs in eight have shift lanes. An fp32 lane takes long to compile, so those designs are narrow.
 void draw_lane_type(Design& design, Dealer& dealer) {
   constexpr int kMostFloatLanes = 64;
   const int card = dealer.deal({0, 1, 2, 3, 4, 5, 6, 7});
   if (card < 2) {
     design.lane.type = LaneType::kInt8;
     design.lane.units_per_multiplier = 1 + card;
+  } else if (card >= 6) {
+    design.lane.type = LaneType::kOffset;
   } else if (card == 2) {
     design.lane.type = LaneType::kFp32;
     design.bus.width_bits = std::max(design.bus.width_bits, 128);
@@ -98,6 +100,22 @@ void draw_lane_type(Design& design, Dealer& dealer) {
     design.nnpe.units = std::min(design.nnpe.units, 2 * kMostFloatLanes / design.nnpe.lanes);
     for (int& lanes : design.lstm.lanes) lanes = std::min(lanes, kMostFloatLanes / 2);
   }
+}
+
+// The options beyond the paper's design.
+void draw_reuse(Design& design, Dealer& dealer, Dice& dice) {
+  Design::Nnpe& nnpe = design.nnpe;
+  Design::Lstm& lstm = design.lstm;
+  const bool floats = design.lane.type == LaneType::kFp32;
+  const int held = dealer.deal({1, 1, 1, 2, 3, 7, 32, 4096});
+  const int packed = dealer.deal({1, 1, 1, 2, 3, 4, 8});
+  nnpe.held_pixels = floats ? 1 : held;
+  nnpe.packed_rows = floats ? 1 : packed;
+  nnpe.resident_rows = dealer.deal({0, 0, 1}) == 0 ? 0 : capacity(dice, 1, 200, 4096);
+  nnpe.tile_rows = dice.one_in(2) ? 0 : dice.size(1, nnpe.parameter_rows + 1) % 4096;
+  lstm.keep_projections = dealer.deal({0, 1}) != 0;
+  lstm.ultra_weights = dealer.deal({0, 1}) != 0;
+  for (int& rows : lstm.resident_rows) rows = dice.one_in(4) ? 0 : rows;
 }
 
 void draw_hardware(Design& design, std::uint32_t hardware) {
@@ -114,6 +132,7 @@ void draw_hardware(Design& design, std::uint32_t hardware) {
   design.nnpe.ultra_buffers = dealer.deal({0, 0, 1, 2, 3});
   draw_lane_type(design, dealer);
   draw_hd_options(design.hd, dealer);
+  draw_reuse(design, dealer, dice);
 }
 
 // Times are drawn in cycles, which are what a case costs.

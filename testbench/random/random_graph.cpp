@@ -154,8 +154,10 @@ class GraphDrawer {
   // That leave room for one hidden unit. The classifier counts as the layer after the last.
   std::int64_t most_lstm_inputs(int layer) const {
     if (layer == design_.lstm_layers()) return design_.hd.max_features;
+    const std::int64_t rows =
+        design_.lstm_projects(layer) ? design_.lstm.parameter_rows : rows_per_gate(layer, 1) - 1;
     return std::min<std::int64_t>({layer == 0 ? design_.lstm.max_inputs : design_.lstm.max_hidden,
-                                   design_.lstm.lanes[layer] * (rows_per_gate(layer, 1) - 1), 2000});
+                                   design_.lstm.lanes[layer] * rows, 2000});
   }
 
   void draw_lstm() {
@@ -165,7 +167,9 @@ class GraphDrawer {
       const auto fits = [&](int hidden) {
         const std::int64_t rows = ceil_div(inputs, lanes) + ceil_div(hidden, lanes);
         const std::int64_t weights = kGates * hidden * rows * lanes;
-        return rows <= rows_per_gate(layer, hidden) && weights * network_.window <= 4 * kMostWeights;
+        const std::int64_t step_rows =
+            design_.lstm_projects(layer) ? std::max<std::int64_t>(2, ceil_div(hidden, lanes)) : rows;
+        return step_rows <= rows_per_gate(layer, hidden) && weights * network_.window <= 4 * kMostWeights;
       };
       const auto most =
           static_cast<int>(std::min<std::int64_t>(design_.lstm.max_hidden, most_lstm_inputs(layer + 1)));

@@ -1,8 +1,10 @@
 #include <catch2/catch.hpp>
 #include <random>
+#include <set>
 
 #include "model/base/error.hpp"
 #include "model/base/files.hpp"
+#include "model/compiler/kernel_rows.hpp"
 #include "model/compiler/parameter_layout.hpp"
 #include "model/compiler/placement.hpp"
 #include "model/compiler/program.hpp"
@@ -37,14 +39,17 @@ TEST_CASE("a descriptor's parts keep their extremes apart and refuse what does n
 
 TEST_CASE("a matrix comes back from its tiles") {
   Design design = open_design("small");
-  design.lane.type = GENERATE(LaneType::kShift, LaneType::kInt8, LaneType::kFp32);
+  design.lane.type = GENERATE(LaneType::kShift, LaneType::kInt8, LaneType::kFp32, LaneType::kOffset);
   std::mt19937 random(7);
   for (int trial = 0; trial < 50; ++trial) {
     const int units = 1 + static_cast<int>(random() % 7);
     const int outputs = 1 + static_cast<int>(random() % 40);
-    const std::vector<std::int64_t> runs(1 + random() % 3, 1 + static_cast<int>(random() % 70));
-    const ParameterLayout layout(design, units, 8 << random() % 4, outputs, runs);
-    ScaledWeights matrix{std::vector<std::int8_t>(outputs * runs.size() * runs[0]),
+    const int lanes = 8 << random() % 4;
+    const int length = 1 + static_cast<int>(random() % 70);
+    const int gap = static_cast<int>(random() % 9);
+    const std::vector<WeightRun> runs{{length + gap, length}, {0, length}};
+    const ParameterLayout layout(design, units, lanes, outputs, ceil_div(2 * length + gap, lanes), runs);
+    ScaledWeights matrix{std::vector<std::int8_t>(outputs * runs.size() * length),
                          std::vector<ChannelScale>(outputs)};
     for (auto& weight : matrix.weights) weight = decode_weight(random() % 16);
     for (auto& scale : matrix.scales) {
@@ -60,6 +65,35 @@ TEST_CASE("a matrix comes back from its tiles") {
     }
     REQUIRE(back.scales == matrix.scales);
   }
+}
+
+TEST_CASE("kernel rows are packed only where they cannot meet in a bank") {
+  const Design design = open_design("zu19eg", {"nnpe.lanes=128", "nnpe.packed_rows=8"});
+  const auto stem = [&](int width, int channels) {
+    return KernelRows(design, {{224, width, channels}, {112, width / 2, 64}, {7, 7, 2, 2, 3, 3}});
+  };
+  CHECK(stem(224, 3).packed() == 4);  // 32 bytes apart in a ring of 128
+  CHECK(stem(224, 3).steps() == 2);
+  CHECK(stem(256, 3).packed() == 1);  // all at one place
+  CHECK(stem(52, 3).packed() == 4);   // 28 apart: 21 bytes, and 7 between them
+  CHECK(stem(9, 3).packed() == 1);    // 27 apart
+  CHECK(stem(23, 8).packed() == 2);   // 56 apart, and whole banks need no gap
+}
+
+TEST_CASE("the layers with the fewest pixels keep their weights on chip first") {
+  const Network network = outline("paper");
+  const auto streamed = [&](const std::string& rows) {
+    const Program program = compile(network, open_design("zu19eg", {"nnpe.resident_rows=" + rows}), false);
+    std::set<std::string> stages;
+    for (const Descriptor& layer : program.cnn) {
+      if (layer.get<Tiles>().count > 0)
+        stages.insert(program.tasks[layer.get<Header>().tag].name.substr(0, 6));
+    }
+    return stages;
+  };
+  CHECK(streamed("0").contains("layer4"));
+  CHECK(streamed("7400") == std::set<std::string>{"conv1", "layer1", "layer2", "layer3"});
+  CHECK(streamed("20000").empty());
 }
 
 TEST_CASE("all of ResNet-50's activations stay in three buffers of 784 KiB") {

@@ -71,6 +71,32 @@ TEST_CASE("three int8 units, of which two share their multipliers, equal their R
                    {"lane.type=int8", "lane.units_per_multiplier=2", "nnpe.units=3"}));
 }
 
+// The stem's three kernel rows share a vector, some layers' weights are resident, and blocks end unevenly.
+const std::vector<std::string> kReusing{
+    "lane.type=offset",          "nnpe.lanes=128",        "nnpe.units=3",     "nnpe.held_pixels=5",
+    "nnpe.packed_rows=3",        "nnpe.resident_rows=40", "nnpe.tile_rows=4", "lstm.keep_projections=true",
+    "lstm.resident_rows=[400,0]"};
+
+TEST_CASE("held weights, packed rows, resident weights and kept projections equal their RTL") {
+  const RunResult result = run_small({.simulator = Simulator::kCosim, .frames = 13}, kReusing);
+  agreed(result);
+  const Activity& stem = result.measurement.tasks.at(1).activity;
+  CHECK(stem.lane_ops > 2 * 9 * 3 * stem.busy_cycles);  // more than two rows of 9 bytes on 3 units
+}
+
+TEST_CASE("kept projections outlive a reset") {
+  const RunResult result =
+      run_small({.simulator = Simulator::kCosim, .frames = 13, .faults = {.fail_burst = 3000}}, kReusing);
+  agreed(result);
+  CHECK(result.measurement.faults.size() == 1);
+}
+
+TEST_CASE("a projection replays alone") {
+  const RunResult result = run_small(
+      {.simulator = Simulator::kCosim, .only_layer = "lstm0 projection", .only_frame = 2}, kReusing);
+  CHECK(result.verdict.value_or(Verdict{}).passed());
+}
+
 TEST_CASE("fp32 lanes equal their RTL") {
   agreed(run_small({.simulator = Simulator::kCosim, .frames = 3}, {"lane.type=fp32", "nnpe.buffer_kib=8"}));
 }

@@ -51,9 +51,9 @@ TEST_CASE("a thousand seeds share a few dozen designs, which span the keys") {
   CHECK(designs.size() <= 40);
   CHECK(values["BUS_BYTES"].size() == 5);
   CHECK(values["TREE_FAN_IN"].size() == 3);
-  CHECK(values["LANE_TYPE"].size() == 3);
+  CHECK(values["LANE_TYPE"].size() == 4);
   CHECK(values["LSTM_LAYERS"].size() == 4);
-  CHECK(values["LSTM_PARAMETER_SLOTS"].contains("1"));
+  CHECK(values["LSTM_RESIDENT_ROWS"].size() > 4);
   CHECK(values["NNPE_UNITS"].size() >= 10);
 }
 

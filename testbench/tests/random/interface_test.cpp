@@ -124,7 +124,9 @@ void spoil_pre(Spoilt& spoilt) {
   spoilt.set(&PreTask::last_column, 0);
 }
 
-void spoil_nnpe(Spoilt& spoilt) {
+void spoil_nnpe(Spoilt& spoilt, const Design::Nnpe& nnpe) {
+  spoilt.count(&NnpeTask::held_pixels, nnpe.held_pixels);
+  spoilt.count(&NnpeTask::packed_rows, nnpe.packed_rows);
   for (const auto size :
        {&NnpeTask::input_rows, &NnpeTask::input_channels, &NnpeTask::kernel_rows, &NnpeTask::span,
         &NnpeTask::output_rows, &NnpeTask::output_columns, &NnpeTask::output_channels}) {
@@ -138,10 +140,16 @@ void spoil_nnpe(Spoilt& spoilt) {
   spoilt.set(&NnpeTask::residual_buffer, input);
 }
 
-void spoil_lstm(Spoilt& spoilt, const Design::Lstm& lstm, int layer) {
+void spoil_lstm(Spoilt& spoilt, const Design& design, int layer) {
+  const Design::Lstm& lstm = design.lstm;
   const int lanes = lstm.lanes[layer];
+  spoilt.good.edit<LstmTask>([](LstmTask& task) { task.input_chunks = task.hidden_chunks = 1; });
   spoilt.count(&LstmTask::input_chunks, ceil_div(layer == 0 ? lstm.max_inputs : lstm.max_hidden, lanes));
-  spoilt.count(&LstmTask::hidden_chunks, ceil_div(lstm.max_hidden, lanes));
+  if (design.lstm_projects(layer)) {
+    spoilt.set(&LstmTask::hidden_chunks, std::max<std::int64_t>(2, ceil_div(lstm.max_hidden, lanes)) + 1);
+  } else {
+    spoilt.count(&LstmTask::hidden_chunks, ceil_div(lstm.max_hidden, lanes));
+  }
   spoilt.count(&LstmTask::gate_rows, kGates * lstm.max_hidden, kGates);
   for (int rows = 1; rows < kGates; ++rows) spoilt.set(&LstmTask::gate_rows, rows);
 }
@@ -159,8 +167,8 @@ std::vector<Descriptor> illegal_descriptors(const Bench& bench, int engine) {
   Spoilt spoilt{Jobs(bench.program, design, bench.outline.training_frames).job(engine, 0).descriptors[0]};
   const std::string block = design.block_name(engine);
   if (block == "pre") spoil_pre(spoilt);
-  if (block == "nnpe") spoil_nnpe(spoilt);
-  if (block == "lstm") spoil_lstm(spoilt, design.lstm, engine - Design::lstm_engine(0));
+  if (block == "nnpe") spoil_nnpe(spoilt, design.nnpe);
+  if (block == "lstm") spoil_lstm(spoilt, design, engine - Design::lstm_engine(0));
   if (block == "hd") spoil_hd(spoilt, design.hd);
   if (block == "post") spoilt.count(&PostTask::classes, design.hd.max_classes);
   return spoilt.all;

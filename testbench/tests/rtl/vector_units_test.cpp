@@ -71,8 +71,10 @@ class UnitsBench {
     }
     if (first) sums_[unit] = 0;
     const ByteView values = activations();
-    for (int lane = 0; lane < lanes_; ++lane)
-      sums_[unit] += values[lane] * integer_weight(unit * lanes_ + lane);
+    for (int lane = 0; lane < lanes_; ++lane) {
+      const int weight = integer_weight(unit * lanes_ + lane);
+      sums_[unit] += (values[lane] - (type_ == LaneType::kOffset && weight < 0 ? 255 : 0)) * weight;
+    }
   }
 
   LaneType type_;
@@ -88,6 +90,7 @@ TEST_CASE("integer vector units give a plain loop's sums, exactly sacc_latency()
       GENERATE(table<Design::Lane, int, int>({{{LaneType::kShift, 1, 2, 1}, 1, 8},
                                               {{LaneType::kShift, 1, 8, 1}, 2, 64},
                                               {{LaneType::kShift, 1, 4, 1}, 1, 256},
+                                              {{LaneType::kOffset, 1, 4, 1}, 2, 32},
                                               {{LaneType::kInt8, 1, 2, 1}, 2, 16},
                                               {{LaneType::kInt8, 1, 4, 2}, 3, 32}}));
   CAPTURE(lane.type, units, lanes);
