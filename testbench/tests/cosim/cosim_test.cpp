@@ -81,7 +81,7 @@ TEST_CASE("held weights, packed rows, resident weights and kept projections equa
   const RunResult result = run_small({.simulator = Simulator::kCosim, .frames = 13}, kReusing);
   agreed(result);
   const Activity& stem = result.measurement.tasks.at(1).activity;
-  CHECK(stem.lane_ops > 2 * 9 * 3 * stem.busy_cycles);  // more than two rows of 9 bytes on 3 units
+  CHECK(stem.lane_ops > 2 * 21 * 3 * stem.busy_cycles);  // more than two rows of 21 bytes on 3 units
 }
 
 TEST_CASE("kept projections outlive a reset") {
