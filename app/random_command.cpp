@@ -1,10 +1,10 @@
 #include "app/random_command.hpp"
 
 #include <regex>
-#include <thread>
 
 #include "app/json.hpp"
 #include "app/random_junit.hpp"
+#include "app/random_slurm.hpp"
 #include "app/table.hpp"
 #include "model/base/error.hpp"
 #include "model/base/files.hpp"
@@ -46,14 +46,14 @@ std::string as_text(const RegressionResult& result) {
   }
   return text + fmt::format("Random co-simulation {}: {} in {} on {} (seeds {} to {}); {} over {} passed\n",
                             failures.empty() ? "passed" : "FAILED", counted(std::ssize(failures), "failure"),
-                            counted(std::ssize(result.cases), "case"), counted(result.designs, "design"),
+                            counted(std::ssize(result.cases), "case"), counted(result.designs(), "design"),
                             result.cases.front().seed, result.cases.back().seed,
                             counted(result.compared, "comparison"), counted(result.cycles, "cycle"));
 }
 
 std::string as_json(const RegressionResult& result) {
   Json json{{"version", HYDRATE_VERSION},   {"first_seed", result.cases.front().seed},
-            {"cases", result.cases.size()}, {"designs", result.designs},
+            {"cases", result.cases.size()}, {"designs", result.designs()},
             {"compared", result.compared},  {"cycles", result.cycles},
             {"corners", Json::object()},    {"failures", Json::array()}};
   for (const auto& [name, cases] : result.corners) json["corners"][name] = cases;
@@ -67,18 +67,24 @@ std::string as_json(const RegressionResult& result) {
 Outcome random_command(const RandomOptions& options, const RunOptions& run, bool json,
                        const Progress& progress) {
   RegressionPlan plan{.program = own_program(),
-                      .jobs = options.jobs.value_or(std::max(1U, std::thread::hardware_concurrency())),
+                      .jobs = options.workers.threads(),
                       .timeout = std::chrono::seconds(options.timeout_s),
                       .rtl_blocks = {run.rtl_blocks.begin(), run.rtl_blocks.end()},
                       .rtl = run.rtl,
                       .check = run.check,
                       .failures = run.folder.value_or("hydrate-failures")};
+  if (options.workers.task) {
+    run_regression_task(plan, *options.workers.task, progress);
+    return {};
+  }
   choose_seeds(options, plan);
   // A bad path is refused before the long run, and no earlier run's report outlives an error.
   if (options.junit) write_file(*options.junit, "");
   if (run.rtl.coverage) const ScratchFolder writable(*run.rtl.coverage);
 
-  const RegressionResult result = run_regression(plan, progress);
+  const RegressionResult result =
+      options.workers.slurm_tasks ? run_regression_on_slurm(plan, options.workers, run.command_line, progress)
+                                  : run_regression(plan, progress);
   if (options.junit) write_file(*options.junit, junit_xml(result));
   return {json ? as_json(result) : as_text(result), result.failures().empty() ? kSuccess : kMismatch};
 }

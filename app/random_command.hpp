@@ -6,13 +6,14 @@
 #include <string>
 
 #include "app/commands.hpp"
+#include "app/slurm.hpp"
 
 namespace hydrate {
 
 struct RandomOptions {
   std::optional<int> cases;
   std::uint32_t seed = 1;
-  std::optional<int> jobs;  // otherwise one for each core
+  Workers workers;
   std::string shard = "1/1";
   int timeout_s = 300;  // for each case
   std::optional<std::filesystem::path> junit;

@@ -38,6 +38,7 @@ struct SweepPoint {
   std::vector<std::pair<std::string, std::string>> settings;  // the keys that vary, and their values as TOML
   std::string front;                                          // that it competes for; empty if there is one
   bool simulated = false;                                     // otherwise it has at most its size and clock
+  bool fits = false;  // its device, whether or not the sweep demands it
   bool feasible = false;
   bool pareto = false;
   std::string reason;  // why it is infeasible
@@ -56,6 +57,9 @@ struct SweepOverview {
   std::vector<FigureLimit> limits;
   std::vector<std::string> notes;  // sentences, such as the floor that no point gets under
 };
+
+// A setting's value as a reader wants it: text is without its quotes.
+std::string plain_value(const std::string& toml);
 
 // Reads FOLDER/results.json, and hands over the points one by one, since there may be a million.
 SweepOverview read_sweep_results(const std::filesystem::path& folder,

@@ -38,6 +38,7 @@ SweepPoint point_of(const Json& json) {
                    .network = json.at("network"),
                    .front = json.at("front"),
                    .simulated = json.at("simulated"),
+                   .fits = json.at("fits"),
                    .feasible = json.at("feasible"),
                    .pareto = json.at("pareto"),
                    .reason = json.at("reason"),
@@ -51,6 +52,10 @@ SweepPoint point_of(const Json& json) {
 }  // namespace
 
 std::string one_line(const Json& json) { return json.dump(-1, ' ', false, Json::error_handler_t::replace); }
+
+std::string plain_value(const std::string& toml) {
+  return toml.starts_with('"') ? Json::parse(toml).get<std::string>() : toml;
+}
 
 Json overview_json(const SweepOverview& overview) {
   Json json{{"format", kResultsFormat},        {"version", overview.version},   {"sweep", overview.sweep},
@@ -71,8 +76,8 @@ Json overview_json(const SweepOverview& overview) {
 Json point_json(const SweepPoint& point) {
   Json json{{"point", point.number},        {"design", point.design},     {"technology", point.technology},
             {"network", point.network},     {"settings", Json::object()}, {"front", point.front},
-            {"simulated", point.simulated}, {"feasible", point.feasible}, {"pareto", point.pareto},
-            {"reason", point.reason},       {"figures", point.figures}};
+            {"simulated", point.simulated}, {"fits", point.fits},         {"feasible", point.feasible},
+            {"pareto", point.pareto},       {"reason", point.reason},     {"figures", point.figures}};
   // A design key's value reads the same as TOML and as JSON.
   for (const auto& [key, value] : point.settings) json["settings"][key] = Json::parse(value);
   if (!point.design_file.empty()) json["design_file"] = point.design_file;

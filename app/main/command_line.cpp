@@ -10,6 +10,7 @@
 #include "app/calibrate_command.hpp"
 #include "app/commands.hpp"
 #include "app/energy_command.hpp"
+#include "app/explore/explore_command.hpp"
 #include "app/import_command.hpp"
 #include "app/output_guard.hpp"
 #include "app/progress_line.hpp"
@@ -33,6 +34,7 @@ struct Options {
   RandomOptions random;
   ReplayOptions replay;
   ReportOptions report;
+  ExploreOptions explore;
   ImportOptions import;
   SynthOptions synth;
   EnergyOptions energy;
@@ -139,6 +141,23 @@ void add_run(CLI::App& program, Options& options) {
   command.add_flag("--explain-power", options.run.explain_power, "Lists count x coefficient x source");
 }
 
+// Gives the options that a user sees.
+std::vector<CLI::Option*> add_worker_options(CLI::App& command, Workers& workers) {
+  auto* jobs =
+      add_number(command, "--jobs", workers.jobs, "N",
+                 "Simulations at a time, here or in each Slurm task; by default one a core", 1, 1024);
+  auto* slurm = add_number(command, "--slurm", workers.slurm_tasks, "TASKS",
+                           "Runs as a Slurm job array of that many tasks", 1, 100'000);
+  command
+      .add_option("--sbatch", workers.sbatch_options,
+                  "An option for sbatch, as in --sbatch=--time=60; may be repeated")
+      ->type_name("OPTION")
+      ->allow_extra_args(false)
+      ->needs(slurm);
+  command.add_option("--task", workers.task)->needs(slurm)->group("");
+  return {jobs, slurm};
+}
+
 void add_random_options(CLI::App& command, RandomOptions& random) {
   auto* cases = add_number(command, "--random", random.cases, "N",
                            "Runs N random designs, networks and clips", 1, 10'000'000);
@@ -149,8 +168,7 @@ void add_random_options(CLI::App& command, RandomOptions& random) {
     cases->excludes(name);
   }
   add_number(command, "--seed", random.seed, "S", "The first case's seed", 0, 0xFFFFFFFF)->needs(cases);
-  add_number(command, "--jobs", random.jobs, "N", "Cases at a time; by default one a core", 1, 1024)
-      ->needs(cases);
+  for (CLI::Option* option : add_worker_options(command, random.workers)) option->needs(cases);
   command.add_option("--shard", random.shard, "Runs the I-th of N shares of the cases")
       ->type_name("I/N")
       ->needs(cases);
@@ -213,6 +231,36 @@ void add_report(CLI::App& program, Options& options) {
   command.add_option("--out", options.report.folder, "Writes report.md, report.csv and report.json there")
       ->type_name("DIR");
   add_workload_options(command, options.shared);
+}
+
+void add_explore(CLI::App& program, Options& options) {
+  auto& command =
+      *program.add_subcommand("explore", "Sweeps or searches designs, and finds the Pareto front");
+  ExploreOptions& explore = options.explore;
+  command.add_option("sweep", explore.sweep, "A shipped sweep or a file")->type_name("NAME|FILE")->required();
+  command.add_option("--out", explore.folder, "Keeps the results there, and resumes from them")
+      ->type_name("DIR")
+      ->required();
+  add_worker_options(command, explore.workers);
+  VerifyOptions& verify = explore.verify;
+  auto* wanted =
+      command.add_flag("--verify", verify.wanted, "Co-simulates the front, for its power from real activity");
+  command.add_option("--video", verify.video, "For --verify; by default a generated clip")
+      ->check(CLI::ExistingFile)
+      ->needs(wanted);
+  add_number(command, "--verify-frames", verify.frames, "N", "Frames of each co-simulation", 1, kMostFrames)
+      ->capture_default_str()
+      ->needs(wanted);
+  command.add_option("--rtl", verify.rtl_blocks, "Blocks that --verify simulates as RTL; by default all")
+      ->type_name("BLOCK,...")
+      ->delimiter(',')
+      ->allow_extra_args(false)
+      ->check(CLI::IsMember({"pre", "nnpe", "lstm", "hd", "post", "bus", "all"}))
+      ->needs(wanted);
+  command.add_option("--rtl-dir", verify.rtl_folder, "An edited copy of rtl/")
+      ->check(CLI::ExistingDirectory)
+      ->needs(wanted);
+  command.add_flag("--json", options.shared.json, "Prints one JSON object");
 }
 
 void add_import(CLI::App& program, Options& options) {
@@ -331,6 +379,8 @@ Outcome execute(const std::string& command, Options& options) {
   ProgressLine line(stderr, isatty(STDERR_FILENO) != 0);
   const Progress progress = line.listener();
   if (command == "report") return report_command(options.shared, options.report, progress);
+  if (command == "explore")
+    return explore_command(options.explore, options.run.command_line, options.shared.json, progress);
   if (options.synth.output) {
     std::vector<std::filesystem::path> inputs = options.synth.liberty;
     const CalibrateOptions& calibrate = options.calibrate;
@@ -369,6 +419,7 @@ Outcome parse_and_execute(int argc, char* argv[]) {
   add_cosim(program, options);
   add_replay(program, options);
   add_report(program, options);
+  add_explore(program, options);
   add_import(program, options);
   add_synth(program, options);
   add_calibrate(program, options);

@@ -1,7 +1,5 @@
 #include "model/design/settings.hpp"
 
-#include <toml++/toml.h>
-
 #include <algorithm>
 #include <sstream>
 
@@ -9,6 +7,7 @@
 #include "model/base/csv_table.hpp"
 #include "model/base/error.hpp"
 #include "model/base/files.hpp"
+#include "model/design/toml_file.hpp"
 
 namespace hydrate {
 namespace {
@@ -51,23 +50,10 @@ void flatten(const toml::table& table, const std::string& prefix, const fs::path
     const std::string key = prefix + std::string(name.str());
     if (node.is_table()) {
       flatten(*node.as_table(), key + ".", file, settings);
-      continue;
+    } else {
+      settings.push_back(setting_of(key, node, file));
     }
-    settings.push_back({.key = key,
-                        .place = fmt::format("{}:{}", file.string(), name.source().begin.line),
-                        .folder = file.parent_path()});
-    take_value(settings.back(), node);
   }
-}
-
-std::vector<Setting> parse_file(const fs::path& file) {
-  std::vector<Setting> settings;
-  try {
-    flatten(toml::parse(read_file(file)), "", file, settings);
-  } catch (const toml::parse_error& error) {
-    refuse("{}:{}: not valid TOML: {}", file.string(), error.source().begin.line, error.description());
-  }
-  return settings;
 }
 
 std::optional<Setting> extract(std::vector<Setting>& settings, const std::string& key) {
@@ -78,11 +64,12 @@ std::optional<Setting> extract(std::vector<Setting>& settings, const std::string
   return setting;
 }
 
-void check_version(const std::optional<Setting>& version, const fs::path& file) {
-  if (!version) refuse("{}: the line 'version = {}' is missing from its top", file.string(), kFileVersion);
-  const double* number = std::get_if<double>(&version->value);
+void check_version(const toml::node* node, const fs::path& file) {
+  if (!node) refuse("{}: the line 'version = {}' is missing from its top", file.string(), kFileVersion);
+  const Setting version = setting_of("version", *node, file);
+  const double* number = std::get_if<double>(&version.value);
   if (!number || *number != kFileVersion) {
-    refuse("{}: version is {}, but this program reads only 'version = {}'", version->place, version->shown,
+    refuse("{}: version is {}, but this program reads only 'version = {}'", version.place, version.shown,
            kFileVersion);
   }
 }
@@ -114,8 +101,7 @@ std::vector<Setting> read_chain(const std::string& kind, const std::string& name
                        [&](auto& seen) { return fs::equivalent(seen, file); });
   };
   for (fs::path file = find_config(kind, name_or_file);;) {
-    auto own = parse_file(file);
-    check_version(extract(own, "version"), file);
+    auto own = settings_of(read_toml(file), file);
     const auto extends = extract(own, "extends");
     const auto name = extract(own, "name");
     if (visited.empty()) {
@@ -133,6 +119,31 @@ std::vector<Setting> read_chain(const std::string& kind, const std::string& name
 }
 
 }  // namespace
+
+toml::table read_toml(const fs::path& file) {
+  try {
+    toml::table table = toml::parse(read_file(file));
+    check_version(table.get("version"), file);
+    table.erase("version");
+    return table;
+  } catch (const toml::parse_error& error) {
+    refuse("{}:{}: not valid TOML: {}", file.string(), error.source().begin.line, error.description());
+  }
+}
+
+Setting setting_of(const std::string& key, const toml::node& value, const fs::path& file) {
+  Setting setting{.key = key,
+                  .place = fmt::format("{}:{}", file.string(), value.source().begin.line),
+                  .folder = file.parent_path()};
+  take_value(setting, value);
+  return setting;
+}
+
+std::vector<Setting> settings_of(const toml::table& table, const fs::path& file) {
+  std::vector<Setting> settings;
+  flatten(table, "", file, settings);
+  return settings;
+}
 
 std::vector<Setting> read_settings(const std::string& kind, const std::string& name_or_file,
                                    const std::optional<std::string>& base) {

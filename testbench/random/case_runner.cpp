@@ -54,7 +54,7 @@ std::string judge(const RegressionPlan& plan, const RandomCase& drawn, const Lim
 
 fs::path keep_files(const RegressionPlan& plan, const CaseResult& result, const fs::path& scratch) {
   write_file(scratch / "failure.txt", result.failure + '\n');
-  fs::path folder = plan.failures / fmt::format("seed-{}", result.seed);
+  fs::path folder = plan.folder_of(result.seed);
   std::error_code error;
   fs::create_directories(folder, error);
   if (!error)

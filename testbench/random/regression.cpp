@@ -1,10 +1,9 @@
 #include "testbench/random/regression.hpp"
 
 #include <algorithm>
-#include <atomic>
-#include <future>
 #include <mutex>
 
+#include "model/base/each_job.hpp"
 #include "testbench/cosim/rtl_build.hpp"
 #include "testbench/cosim/system.hpp"
 #include "testbench/random/case_runner.hpp"
@@ -12,22 +11,6 @@
 
 namespace hydrate {
 namespace {
-
-// Starts no further task once one has thrown.
-void for_each_job(int jobs, std::int64_t tasks, const std::function<void(std::int64_t)>& task) {
-  std::atomic<std::int64_t> next = 0;
-  const auto work = [&] {
-    try {
-      for (std::int64_t index = next++; index < tasks; index = next++) task(index);
-    } catch (...) {
-      next = tasks;
-      throw;
-    }
-  };
-  std::vector<std::future<void>> workers(std::min<std::int64_t>(jobs, tasks));
-  for (auto& worker : workers) worker = std::async(std::launch::async, work);
-  for (auto& worker : workers) worker.get();
-}
 
 class Regression {
  public:
@@ -43,7 +26,6 @@ class Regression {
       compile(modules_of(first, count));
       for_each_job(plan_.jobs, count, [&](std::int64_t index) { add(run_case(plan_, seed(first + index))); });
     }
-    result_.designs = seed(plan_.cases - 1) / kSeedsPerHardware - seed(0) / kSeedsPerHardware + 1;
     return std::move(result_);
   }
 
@@ -118,6 +100,21 @@ std::vector<CaseResult> RegressionResult::failures() const {
   std::ranges::copy_if(cases, std::back_inserter(failed),
                        [](const CaseResult& result) { return !result.failure.empty(); });
   return failed;
+}
+
+std::int64_t RegressionResult::designs() const {
+  return cases.back().seed / kSeedsPerHardware - cases.front().seed / kSeedsPerHardware + 1;
+}
+
+void RegressionResult::append(const RegressionResult& later) {
+  cases.insert(cases.end(), later.cases.begin(), later.cases.end());
+  compared += later.compared;
+  cycles += later.cycles;
+  if (corners.empty()) corners.resize(later.corners.size());
+  for (std::size_t index = 0; const auto& [name, reached] : later.corners) {
+    corners.at(index).first = name;
+    corners[index++].second += reached;
+  }
 }
 
 RegressionResult run_regression(const RegressionPlan& plan, const Progress& progress) {

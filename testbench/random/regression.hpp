@@ -25,6 +25,10 @@ struct RegressionPlan {
   RtlOptions rtl;
   Check check = Check::kCycles;
   std::filesystem::path failures;  // gains a folder for each
+
+  std::filesystem::path folder_of(std::uint32_t seed) const {
+    return failures / ("seed-" + std::to_string(seed));
+  }
 };
 
 struct CaseResult {
@@ -36,13 +40,14 @@ struct CaseResult {
 
 struct RegressionResult {
   std::vector<CaseResult> cases;  // by seed
-  std::int64_t designs = 0;
   // Of the cases that passed.
   std::int64_t compared = 0;
   std::int64_t cycles = 0;
   std::vector<std::pair<std::string, std::int64_t>> corners;
 
   std::vector<CaseResult> failures() const;
+  std::int64_t designs() const;
+  void append(const RegressionResult& later);  // whose seeds follow
 };
 
 // Throws ToolError where the RTL does not compile.

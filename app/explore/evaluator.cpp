@@ -1,0 +1,126 @@
+#include "app/explore/evaluator.hpp"
+
+#include <cmath>
+
+#include "app/explore/figures.hpp"
+#include "app/simulation.hpp"
+#include "model/base/error.hpp"
+#include "model/design/design_keys.hpp"
+#include "model/network/catalogue.hpp"
+
+namespace hydrate {
+namespace {
+
+Design design_of(std::vector<Setting> settings) {
+  std::erase_if(settings,
+                [](const Setting& setting) { return setting.key == "design" || setting.key == "network"; });
+  return assemble_design(settings);
+}
+
+void judge(PointRecord& record, const Sweep& sweep, const Summary& summary) {
+  record.figures = figures_of(summary, record.simulated);
+  record.fits = summary.shortages.empty();
+  record.breaches = broken_limits(sweep.limits, record.figures);
+  if (!sweep.must_fit) return;
+  for (Shortage shortage : summary.shortages) {
+    shortage.what = "fits the device: " + shortage.what;
+    record.breaches.push_back(std::move(shortage));
+  }
+}
+
+void judge_rate(PointRecord& record, const Summary& summary, std::int64_t dropped_frames) {
+  const double wanted = summary.design.camera.fps;
+  if (dropped_frames == 0 && wanted <= summary.max_fps) return;
+  record.breaches.push_back(
+      {"keeps up with camera.fps", summary.max_fps, wanted == 0 ? summary.max_fps : wanted,
+       wanted > summary.max_fps
+           ? fmt::format("It sustains {:.4g} frames a second, and camera.fps is {}.", summary.max_fps, wanted)
+           : fmt::format("It drops {} frames at {:.4g} frames a second.", dropped_frames, summary.fps())});
+}
+
+}  // namespace
+
+std::string PointRecord::reason() const {
+  std::string text;
+  for (const Shortage& breach : breaches) text += (text.empty() ? "" : " ") + breach.reason;
+  return text;
+}
+
+double PointRecord::violation() const {
+  if (feasible()) return 0;
+  if (refused()) return 3;
+  double sum = 0;
+  for (const Shortage& breach : breaches) sum += distance_of(breach);
+  return (simulated ? 1 : 2) + sum / (1 + sum);
+}
+
+double distance_of(const Shortage& breach) {
+  return std::abs(on_ratio_scale(breach.needed) - on_ratio_scale(breach.allowed));
+}
+
+std::vector<double> costs_of(const std::vector<Objective>& objectives, const Figures& figures) {
+  std::vector<double> costs;
+  costs.reserve(objectives.size());
+  for (const auto& [figure, maximise] : objectives)
+    costs.push_back(maximise ? -figures.at(figure) : figures.at(figure));
+  return costs;
+}
+
+Design design_at(const Sweep& sweep, PointIndex point) { return design_of(sweep.settings_at(point)); }
+
+Evaluator::Evaluator(const Sweep& sweep) : sweep_(sweep) {
+  for (const Setting& file : sweep.files("technology"))
+    technologies_[text_of(file)] = open_technology(text_of(file));
+  for (const Setting& file : sweep.files("network")) network(text_of(file), NetworkRequest{}.hd_dimensions);
+}
+
+std::optional<PointRecord> Evaluator::screen(PointIndex point) const {
+  PointRecord record = examine(point, false);
+  return record.feasible() ? std::nullopt : std::optional(std::move(record));
+}
+
+PointRecord Evaluator::evaluate(PointIndex point) const { return examine(point, true); }
+
+PointRecord Evaluator::examine(PointIndex point, bool may_simulate) const {
+  PointRecord record{point};
+  try {
+    fill(record, may_simulate);
+  } catch (const InputError& error) {
+    record.breaches = {{.what = kRefused, .reason = error.what()}};
+  } catch (const std::logic_error& error) {  // one point must not cost the rest
+    record.breaches = {
+        {.what = kInternalError, .reason = fmt::format("{}: {}", kInternalError, error.what())}};
+  }
+  return record;
+}
+
+void Evaluator::fill(PointRecord& record, bool may_simulate) const {
+  const std::vector<Setting> settings = sweep_.settings_at(record.point);
+  const Technology& technology = technologies_.at(text_of(in_force(settings, "technology")));
+  const Design design = with_clock(design_of(settings), technology);
+  Summary unrun{
+      .design = design, .technology = technology, .resources = estimate_resources(design, technology)};
+  unrun.shortages = shortages(design, unrun.resources, technology, 0);
+  judge(record, sweep_, unrun);
+  if (!record.feasible() || !may_simulate) return;
+
+  const RunRequest request{.simulator = Simulator::kTiming, .with_values = false, .frames = sweep_.frames};
+  const Measurement measurement =
+      simulate(design, network(text_of(in_force(settings, "network")), design.hd.dimensions), request)
+          .measurement;
+  const Summary summary = summarise(design, technology, measurement);
+  record.simulated = true;
+  judge(record, sweep_, summary);
+  judge_rate(record, summary, measurement.dropped_frames);
+}
+
+const Network& Evaluator::network(const std::string& file, int hd_dimensions) const {
+  const std::scoped_lock lock(mutex_);
+  // Only a description takes its hypervectors' length from the design. Any other network is large.
+  const bool is_description = !file.starts_with('/') || file.ends_with(".toml");
+  const std::pair key{file, is_description ? hd_dimensions : 0};
+  if (!networks_.contains(key)) networks_.emplace(key, open_network({file, hd_dimensions, false}));
+  return networks_.at(key);
+}
+
+}  // namespace hydrate
