@@ -44,7 +44,9 @@ class ModelBlock : public Block, EngineHost {
   void begin_frame(ByteView rgb) override {
     dynamic_cast<Pre&>(*engine_).begin_frame(rgb, context_.clock.now());
   }
-  void granted(const Grant& grant) override { engine_->grant<EngineHost>(grant, *this); }
+  void granted(const Grant& grant) override {
+    engine_->grant(grant, [this](Burst& burst, Cycle valid) { request(burst, valid); });
+  }
 
   void request(Burst& burst, Cycle valid) override { bus.request(burst, valid); }
   void wake_at(Cycle cycle) override { alarm_.notify(context_.clock.until(cycle)); }

@@ -22,8 +22,7 @@ void DramController::access(int /*port*/, tlm::tlm_generic_payload& payload, sc_
   }
   if (!burst) return;
   if (payload.is_response_error() && payload.is_read()) std::ranges::fill(bytes_of(payload), 0);
-  const Address address = burst->address & -context_.design.bus_bytes();
-  const Cycle answered = timing_.answer(burst->write, address, burst->beats, accepted);
+  const Cycle answered = timing_.answer(burst->write, burst->address, burst->beats, accepted);
   delay = context_.clock.until(answered + (bursts_++ == late_burst ? 1 : 0));
 }
 

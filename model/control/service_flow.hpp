@@ -32,6 +32,7 @@ class ServiceFlow : public Software, Observer {
   std::string unfinished() const override;
 
   Measurement measurement() const;
+  const std::vector<FrameResult>& results() const { return measurement_.results; }
   // When each classified frame's interrupt came.
   const std::vector<Cycle>& result_cycles() const { return result_cycles_; }
 

@@ -2,7 +2,7 @@
 // It can run many times in a process.
 #pragma once
 
-#include <vector>
+#include <memory>
 
 #include "model/control/service_flow.hpp"
 
@@ -10,6 +10,24 @@ namespace hydrate {
 
 // With a camera period of 0, each frame comes as soon as the pre-processor awaits one.
 Measurement run_timing(const Workload& workload, Camera& camera, Observers& observers);
+
+class TimingSystem;
+
+// A run that goes only as far as it is asked to.
+class TimingTrial {
+ public:
+  TimingTrial(const Workload& workload, Camera& camera);
+  ~TimingTrial();
+
+  // Goes on until there are this many results, which the camera must have frames for. Stops at a dropped one.
+  bool run_without_drop(std::int64_t results);
+  const ServiceFlow& flow() const;
+  std::int64_t bursts() const;
+
+ private:
+  Observers observers_;
+  std::unique_ptr<TimingSystem> system_;
+};
 
 struct Pace {
   Cycle shortest_period = 0;  // of the camera, at which no frame is dropped and no queue grows

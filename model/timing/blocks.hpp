@@ -28,6 +28,7 @@ class Pre : public Engine {
   void begin_frame(ByteView rgb, Cycle now);
   // From when a frame would be captured, or kNever.
   Cycle awaiting_from() const { return awaiting_.latest() != 0 ? awaiting_.changed() : kNever; }
+  std::uint32_t dropped_frames() const { return dropped_frames_.latest(); }
   std::uint32_t read_register(Register offset, Cycle setup) const override;
 
  private:

@@ -54,13 +54,13 @@ class Engine {
   virtual ~Engine() = default;
 
   void start(EngineHost& host);
-  // `host` is the one that it was started with. Its type lets most bursts go without an indirect call.
-  template <typename Host>
-  void grant(const Grant& grant, Host& host) {
+  // `request` does what the host's does, and spares most bursts an indirect call.
+  template <typename Request>
+  void grant(const Grant& grant, Request request) {
     if (grant.failed) faults_ |= kBusError;
     if (copy_) merge_copy();
     if (!splitter_.advance()) return finish_run(grant);
-    host.request(splitter_.burst, splitter_.burst.write ? grant.completed + 2 : grant.granted + 1);
+    request(splitter_.burst, splitter_.burst.write ? grant.completed + 2 : grant.granted + 1);
   }
   void wake() { parked_.resume(); }
 

@@ -10,6 +10,8 @@
 
 namespace hydrate {
 
+constexpr int kMostMasters = 8;
+
 struct DramAnswer {
   Cycle cycle = 0;
   bool failed = false;
@@ -39,8 +41,6 @@ class Interconnect {
   }
 
  private:
-  static constexpr int kMostMasters = 8;
-
   struct Channel {
     std::array<Cycle, kMostMasters> valid;  // per master
     Cycle free = 0;
@@ -59,6 +59,13 @@ class Interconnect {
     return master;
   }
 
+  static Cycle earliest(const Channel& channel) {
+    Cycle first = kNever;
+#pragma GCC unroll kMostMasters
+    for (const Cycle valid : channel.valid) first = std::min(first, valid);
+    return first;
+  }
+
   template <typename Access, typename Answer>
   void decide(Channel& channel, Cycle now, Access access, Answer answer) {
     const int master = winner(channel, now);
@@ -68,10 +75,11 @@ class Interconnect {
     channel.free = std::max(now, channel.completions[channel.oldest]) + 1;
     channel.valid[master] = channel.next = kNever;
 
-    if (observers_.hear_bursts()) report(master, now, dram);
+    if (observers_.hear_bursts()) [[unlikely]]
+      report(master, now, dram);
     // Read data passes a register on its way back.
     answer(master, Grant{now, bursts_[master]->write ? dram.cycle : dram.cycle + 1, dram.failed});
-    if (channel.next > channel.free) channel.next = std::max(channel.free, std::ranges::min(channel.valid));
+    if (channel.next > channel.free) channel.next = std::max(channel.free, earliest(channel));
   }
 
   void report(int master, Cycle granted, DramAnswer dram) const;

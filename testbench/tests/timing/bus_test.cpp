@@ -1,5 +1,7 @@
 #include <catch2/catch.hpp>
+#include <cmath>
 
+#include "model/timing/burst_splitter.hpp"
 #include "model/timing/dram.hpp"
 #include "model/timing/interconnect.hpp"
 #include "model/timing/memory.hpp"
@@ -25,6 +27,43 @@ TEST_CASE("a read pays for a closed row and for a refresh") {
   CHECK(dram.answer(false, 16 * 8192, 1, 3000) == 3000 + 28 + 150 + 1);  // the same bank
   CHECK(dram.answer(false, 16 * 8192, 1, 7799) == 7799 + 150 + 1);
   CHECK(dram.answer(false, 16 * 8192, 1, 7801) == 7800 + 350 + 28 + 150 + 1);
+}
+
+TEST_CASE("DRAM rounds up to whole cycles exactly, late in the longest run too") {
+  const int mhz = GENERATE(1, 244, 333, 1000, 4883, 5000);
+  const std::int64_t cycle_ps = std::llround(1e6 / mhz);
+  // A beat moves in 1 ns, and its latency ends on a clock edge or a picosecond behind it.
+  const int late = GENERATE(0, 1);
+  Design design = open_design("zu19eg", {"dram.efficiency=1", "dram.transfer_rate_mts=8000",
+                                         "dram.row_miss_ns=0", "dram.refresh_ns=0"});
+  design.clock_mhz = mhz;
+  design.dram.latency_ns = static_cast<double>(9 * cycle_ps - 1000 + late) / 1e3;
+  DramTiming dram(design);
+  const Cycle last = (std::int64_t{1} << 62) / cycle_ps;
+  for (const Cycle accepted : {Cycle{0}, Cycle{1000}, last / 3, last}) {
+    CAPTURE(mhz, accepted);
+    CHECK(dram.answer(false, 0, 1, accepted) == accepted + 9 + late);
+  }
+  CHECK_THROWS(dram.answer(false, 0, 1, last + 1));
+}
+
+TEST_CASE("refreshes that a long transfer has put off are all made up for") {
+  DramTiming dram(open_design(
+      "zu19eg",
+      {"clock_mhz=1000", "dram.efficiency=1", "dram.transfer_rate_mts=10", "dram.row_miss_ns=0",
+       "dram.latency_ns=0", "dram.refresh_interval_ns=1000", "dram.refresh_ns=250"}));  // 800 ns a beat
+  CHECK(dram.answer(false, 0, 10, 0) == 8000);
+  // Eight are due by then, and two more fall due meanwhile.
+  CHECK(dram.answer(false, 640, 1, 1) == 8000 + 10 * 250 + 800);
+}
+
+TEST_CASE("a run that starts and ends mid-beat is cut at multiples of the burst size") {
+  BurstSplitter splitter(open_design("zu19eg", {"bus.burst_bytes=256"}));
+  std::vector<std::array<std::int64_t, 3>> bursts;
+  splitter.begin(true, 190, 324, nullptr);
+  for (bool more = true; more; more = splitter.advance())
+    bursts.push_back({splitter.burst.address, splitter.burst.bytes, splitter.burst.beats});
+  CHECK(bursts == std::vector<std::array<std::int64_t, 3>>{{190, 66, 2}, {256, 256, 4}, {512, 2, 1}});
 }
 
 TEST_CASE("the interconnect grants by priority and limits outstanding reads") {

@@ -1,4 +1,5 @@
 #include <catch2/catch.hpp>
+#include <future>
 
 #include "model/control/timing_system.hpp"
 #include "model/network/catalogue.hpp"
@@ -105,6 +106,21 @@ TEST_CASE("a serial HD encoder takes a cycle for each dimension of each feature"
   // A window has 4 steps of 16 features, and 6 exemplars of 256 bits take 8 cycles each.
   CHECK(serial.busy_cycles == 4 * (16 * 256 + 6 * 8));
   CHECK(serial.bit_ops == usual.bit_ops);
+}
+
+TEST_CASE("runs on several threads at once, or with their bursts heard, take the same cycles") {
+  struct Listener : Observer {
+    void on_burst(const BurstRecord& burst) override { written_beats += burst.write ? burst.beats : 0; }
+    std::int64_t written_beats = 0;
+  } listener;
+  const Timed heard = timed("zu19eg", {}, 2, 1, &listener);
+  std::int64_t counted = 0;
+  for (const TaskActivity& task : heard.measurement.tasks) counted += task.activity.write_beats;
+  CHECK(listener.written_beats == counted);
+
+  std::array<std::future<Timed>, 3> runs;
+  for (auto& run : runs) run = std::async(std::launch::async, [] { return timed("zu19eg", {}, 2); });
+  for (auto& run : runs) CHECK(run.get().measurement.cycles == heard.measurement.cycles);
 }
 
 // Here a steady camera lines the engines up worse than one that waits for them.
