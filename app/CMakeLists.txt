@@ -6,6 +6,8 @@ hydrate_library(app hydrate_power hydrate_network hydrate_media hydrate_import h
 target_link_libraries(hydrate_app PRIVATE pugixml::pugixml)
 
 add_subdirectory(explore)
+add_subdirectory(drawing)
+add_subdirectory(report)
 
 add_executable(hydrate main/main.cpp main/command_line.cpp)
-target_link_libraries(hydrate PRIVATE hydrate_explore CLI11::CLI11)
+target_link_libraries(hydrate PRIVATE hydrate_explore hydrate_report CLI11::CLI11)

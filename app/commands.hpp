@@ -52,14 +52,7 @@ struct RunOptions {
   std::vector<std::string> command_line;  // as typed, for running it again
 };
 
-struct ReportOptions {
-  std::vector<std::string> designs;  // empty for the paper's comparison
-  std::optional<std::filesystem::path> folder;
-};
-
 // Both `run` and `cosim`.
 Outcome run_command(const SharedOptions& shared, const RunOptions& options, const Progress& progress);
-
-Outcome report_command(const SharedOptions& shared, const ReportOptions& options, const Progress& progress);
 
 }  // namespace hydrate

@@ -2,13 +2,11 @@
 #include <fmt/format.h>
 
 #include "app/json.hpp"
-#include "app/paper_claims.hpp"
 #include "app/power_output.hpp"
-#include "app/report_output.hpp"
 #include "app/run_output.hpp"
+#include "app/summary_json.hpp"
 
 namespace hydrate {
-namespace {
 
 Json work_json(const Work& work, const Design& design) {
   Json stalls;
@@ -22,7 +20,6 @@ Json work_json(const Work& work, const Design& design) {
           {"energy_mj", work.energy_mj}};
 }
 
-// Adds NAME_UNIT and NAME_range_UNIT.
 void add_ranged(Json& json, const std::string& name, const std::string& unit, const Ranged& figure) {
   json[name + unit] = figure.value;
   json[name + "_range" + unit] = range_json(figure);
@@ -63,6 +60,8 @@ Json summary_json(const Summary& summary) {
   }
   return json;
 }
+
+namespace {
 
 Json operands_json(const Operands& operands) {
   return {{"activation_density", operands.activation_density},
@@ -148,44 +147,6 @@ std::string replay_json(const RunResult& result, const RunRequest& request, cons
             {"cycles", result.measurement.cycles},
             {"host_seconds", result.host_seconds}};
   add_verdict(json, result, request, leads);
-  return dumped(json);
-}
-
-std::string report_json(const Comparison& comparison) {
-  Json json{{"version", HYDRATE_VERSION}, {"network", comparison.network}, {"settings", comparison.settings},
-            {"notes", comparison.notes},  {"designs", Json::array()},      {"ratios", Json::array()},
-            {"paper", Json::array()}};
-  for (const Entry& entry : comparison.entries) {
-    Json design = summary_json(entry.summary);
-    design["assumed"] = entry.assumed;
-    design["note"] = entry.note;
-    json["designs"].push_back(design);
-  }
-  for (const Gain& gain : comparison.gains) {
-    const Entry& baseline = comparison.entries[gain.baseline];
-    const Design& design = comparison.entries[gain.design].summary.design;
-    Json ratio{{"design", design.name},
-               {"baseline", baseline.summary.design.name},
-               {"assumed", baseline.assumed},
-               {"estimate", has_estimates(design) || has_estimates(baseline.summary.design)},
-               {"latency", gain.latency}};
-    add_ranged(ratio, "power", "", gain.power);
-    add_ranged(ratio, "dynamic_power", "", gain.dynamic_power);
-    add_ranged(ratio, "power_latency", "", gain.power_latency);
-    add_ranged(ratio, "energy", "", gain.energy);
-    json["ratios"].push_back(ratio);
-  }
-  for (const Claim& claim : paper_claims(comparison)) {
-    json["paper"].push_back({{"figure", claim.what},
-                             {"unit", claim.unit},
-                             {"paper", claim.paper},
-                             {"paper_is_lower_bound", claim.paper_is_least},
-                             {"model", claim.model.value},
-                             {"model_range", range_json(claim.model)},
-                             {"verdict", claim.verdict()},
-                             {"assumed", claim.assumed},
-                             {"reason", claim.reason}});
-  }
   return dumped(json);
 }
 

@@ -7,6 +7,7 @@
 #include "app/power_output.hpp"
 #include "app/run_output.hpp"
 #include "app/table.hpp"
+#include "app/work_table.hpp"
 
 namespace hydrate {
 namespace {
@@ -81,25 +82,11 @@ std::string class_section(const RunOutput& run) {
                                class_label(run, most->first), most->second, results.size()));
 }
 
-std::string work_table(const char* kind, const std::vector<Work>& works, const Design& design) {
-  Table table{1, {kind, "ms", "busy cycles", "lanes used"}};
-  table.header.insert(table.header.end(), kStallCauses.begin(), kStallCauses.end());
-  table.header.insert(table.header.end(), {"DRAM bytes", "energy mJ"});
-  for (const Work& work : works) {
-    Table::Row row{work.name, figure(design.milliseconds(work.cycles())), grouped(work.busy_cycles),
-                   work.lane_utilisation ? fmt::format("{:.1f}%", 100 * *work.lane_utilisation) : "-"};
-    for (const double cycles : work.stalls) row.push_back(grouped(cycles));
-    row.insert(row.end(), {grouped(work.dram_bytes), figure(work.energy_mj)});
-    table.rows.push_back(row);
-  }
-  return '\n' + table.text();
-}
-
 std::string work_section(const Summary& summary) {
   return "\nPer frame. The columns from descriptor to store are stalled cycles; energy is dynamic, with "
-         "DRAM's.\n" +
-         work_table("Layer", summary.layers, summary.design) +
-         work_table("Engine", summary.engines, summary.design);
+         "DRAM's.\n\n" +
+         work_table("Layer", summary.layers, summary.design).text() + '\n' +
+         work_table("Engine", summary.engines, summary.design).text();
 }
 
 std::string figure_section(const RunOutput& run) {

@@ -14,7 +14,13 @@ void write_together(const fs::path& folder, const std::map<std::string, std::str
     if (fs::exists(folder / name, error) && !fs::is_regular_file(folder / name, error)) {
       refuse("{}: cannot be written: it is not a plain file", (folder / name).string());
     }
+    fs::create_directories((drafts / name).parent_path(), error);  // writing names the cause
     write_file(drafts / name, contents);
+  }
+  for (const auto& [name, contents] : files) {
+    const fs::path parent = (folder / name).parent_path();
+    fs::create_directories(parent, error);
+    if (error) refuse("{}: cannot be written: {}", parent.string(), error.message());
   }
   for (const auto& [name, contents] : files) {
     fs::rename(drafts / name, folder / name, error);

@@ -15,6 +15,7 @@
 #include "app/output_guard.hpp"
 #include "app/progress_line.hpp"
 #include "app/random_command.hpp"
+#include "app/report/report_command.hpp"
 #include "app/synth_command.hpp"
 #include "app/table.hpp"
 #include "app/trace_commands.hpp"
@@ -224,13 +225,21 @@ void add_replay(CLI::App& program, Options& options) {
 }
 
 void add_report(CLI::App& program, Options& options) {
-  auto& command =
-      *program.add_subcommand("report", "Compares designs with their int8 and fp32 baselines and the paper");
-  command.add_option("--design", options.report.designs, "Designs to compare; by default the paper's")
+  auto& command = *program.add_subcommand("report", "Compares designs, on a page with figures and tables");
+  ReportOptions& report = options.report;
+  command.add_option("--design", report.designs, "Designs to compare; by default the paper's")
       ->type_name("NAME|FILE");
-  command.add_option("--out", options.report.folder, "Writes report.md, report.csv and report.json there")
+  command.add_option("--baseline", report.baseline, "The design to compare them with; by default the first")
+      ->type_name("NAME|FILE");
+  command.add_option("--network", report.networks, "Networks to run; by default paper")
+      ->type_name("NAME|FILE");
+  command.add_option("--sweep", report.sweep, "Plots the results of 'hydrate explore' too")->type_name("DIR");
+  command.add_option("--out", report.folder, "Writes report.html there, with its tables and figures")
       ->type_name("DIR");
-  add_workload_options(command, options.shared);
+  add_technology_option(command, options.shared);
+  add_number(command, "--frames", options.shared.frames, "N", "Frames to simulate of each design", 1,
+             kMostFrames);
+  add_common_options(command, options.shared);
 }
 
 void add_explore(CLI::App& program, Options& options) {
@@ -412,6 +421,7 @@ Outcome parse_and_execute(int argc, char* argv[]) {
   Options options;
   options.run.command_line.assign(argv, argv + argc);
   options.synth.command_line = "hydrate " + shell_line({argv + 1, argv + argc});
+  options.report.command_line = options.synth.command_line;
   CLI::App program("A model of the HyDRATE accelerator, exact in every value and cycle.", "hydrate");
   program.set_version_flag("--version", "hydrate " HYDRATE_VERSION);
   program.require_subcommand(1);

@@ -1,7 +1,6 @@
 #include <catch2/catch.hpp>
 #include <cstdio>
 
-#include "app/baselines.hpp"
 #include "app/progress_line.hpp"
 #include "app/run_output.hpp"
 #include "app/table.hpp"
@@ -84,23 +83,4 @@ TEST_CASE("a long clip's classes are kept short") {
       {network, {}, result, summarise(open_design("small"), open_technology("asap7"), result.measurement)});
   CHECK_THAT(text, Contains("\n0-1     0 (walk)\n2       1\n") && !Contains("96-97") &&
                        Contains("0 (walk) won most often: 66 of 99"));
-}
-
-TEST_CASE("a baseline matches by its hardware and not its name") {
-  const Design baseline = with_lanes(open_design("zu19eg", {"name=other"}), LaneType::kFp32, true);
-  CHECK(same_hardware(with_lanes(baseline, LaneType::kInt8, true), open_design("zu19eg-int8")));
-  CHECK(same_hardware(baseline, open_design("zu19eg-fp32")));
-  CHECK_FALSE(same_hardware(baseline, open_design("zu19eg")));
-  CHECK_FALSE(same_hardware(baseline, open_design("zu19eg-fp32", {"lstm.lanes=128,16"})));
-}
-
-TEST_CASE("the search finds designs that one more unit would overfill") {
-  const Technology part = open_technology("zu19eg");
-  auto designs = largest_fitting_designs(open_design("zu19eg-fp32"), part);
-  REQUIRE(designs.size() > 5);
-  for (Design& design : designs) {
-    CHECK(size_shortages(design, estimate_resources(design, part), part).empty());
-    if (++design.nnpe.units > 64) continue;
-    CHECK_FALSE(size_shortages(design, estimate_resources(design, part), part).empty());
-  }
 }

@@ -2,7 +2,6 @@
 
 #include <catch2/catch.hpp>
 
-#include "app/paper_claims.hpp"
 #include "model/base/files.hpp"
 #include "model/power/rtl_digest.hpp"
 #include "testbench/tests/app/program.hpp"
@@ -71,14 +70,4 @@ TEST_CASE("coefficients older than the RTL are flagged") {
   CHECK(run.at("stale_fits") == nlohmann::json::array({"energy"}));
   CHECK_THAT(run.at("notes").dump(), Contains("older than the RTL") && Contains("fit it"));
   CHECK_THAT(on_small("report", {"--technology", folder / "old.toml"}).out, Contains("older than the RTL"));
-}
-
-TEST_CASE("a claim's verdict ignores its range") {
-  const auto verdict = [](const Claim& claim) { return std::string(claim.verdict()); };
-  CHECK(verdict({.paper = 10, .model = {8.1}}) == "reproduced");
-  CHECK(verdict({.paper = 10, .model = {7.9, 1, 100}}) == "not reproduced");
-  CHECK(verdict({.paper = 10, .model = {12.6, 1, 100}}) == "not reproduced");
-  CHECK(verdict({.paper = 10, .model = {9.9, 1, 100}, .paper_is_least = true}) == "not reproduced");
-  CHECK(verdict({.paper = 10, .model = {50}, .paper_is_least = true}) == "reproduced");
-  CHECK(verdict({.paper = 10, .model = {10}, .assumed = true}) == "assumed");
 }

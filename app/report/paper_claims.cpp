@@ -1,4 +1,4 @@
-#include "app/paper_claims.hpp"
+#include "app/report/paper_claims.hpp"
 
 #include <fmt/core.h>
 
@@ -125,7 +125,7 @@ void add_fp32_claims(const Comparison& comparison, std::vector<Claim>& claims) {
                     fmt::format("Ours is the whole accelerator's, each at its own frame rate. Dynamic power "
                                 "alone gives {}, static "
                                 "power does not grow, and zu19eg-fp32 takes {}x as long{}.",
-                                times(gain->dynamic_power), figure(gain->latency),
+                                times(gain->dynamic_power), figure(gain->latency.value),
                                 also_against(comparison, "zu19eg", "zu19eg-int8", &Gain::power))});
 }
 
@@ -143,7 +143,7 @@ void add_assumed_claims(const Comparison& comparison, std::vector<Claim>& claims
              "Its 4x time per MAC is the paper's own input. The paper multiplies 5.8x the power "
              "by 4x the time, which is 23.2x; here {} has {}x the power and {}x the latency. "
              "Most of that latency is DRAM's, with or without the 4x, which mainly adds clocked cycles{}{}.",
-             kSlowBaseline, figure(gain->power.value), figure(gain->latency),
+             kSlowBaseline, figure(gain->power.value), figure(gain->latency.value),
              against("zu19eg", "zu19eg-fp32"), against("zu19eg", kFittingBaseline)),
          .assumed = true});
   }

@@ -1,4 +1,4 @@
-#include "app/baselines.hpp"
+#include "app/report/baselines.hpp"
 
 #include <algorithm>
 #include <optional>
@@ -59,7 +59,19 @@ Design with_lanes(Design design, LaneType type, bool is_fpga) {
   design.lane.type = type;
   design.name += std::string("-") + design.lane_name();
   design.lane.units_per_multiplier = type == LaneType::kInt8 && is_fpga ? 2 : 1;
-  if (type == LaneType::kFp32) design.estimate.compute_in_memory = false;
+  if (type == LaneType::kFp32) {
+    design.estimate.compute_in_memory = false;
+    design.nnpe.held_pixels = design.nnpe.packed_rows = 1;
+  }
+  return design;
+}
+
+Design on_other_fabric(Design design, bool is_fpga) {
+  design.technology = is_fpga ? "asap7" : "zu19eg";
+  design.name += "-" + design.technology;
+  design.clock_mhz = 0;
+  design.estimate = {};
+  design.lane.units_per_multiplier = design.lane.type == LaneType::kInt8 && !is_fpga ? 2 : 1;
   return design;
 }
 

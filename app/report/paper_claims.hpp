@@ -4,7 +4,7 @@
 #include <string>
 #include <vector>
 
-#include "app/comparison.hpp"
+#include "app/report/comparison.hpp"
 #include "model/network/network.hpp"
 
 namespace hydrate {

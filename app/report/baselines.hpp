@@ -1,4 +1,4 @@
-// The int8 and fp32 designs that a shift design is compared with.
+// The designs that a report derives from those that it is given.
 #pragma once
 
 #include <vector>
@@ -10,6 +10,9 @@ namespace hydrate {
 
 // On an FPGA, two int8 units share a DSP block.
 Design with_lanes(Design design, LaneType type, bool is_fpga);
+
+// An FPGA's design as an ASIC in ASAP7, or an ASIC's on the ZU19EG, at its highest clock there.
+Design on_other_fabric(Design design, bool is_fpga);
 
 // Whether they differ in nothing but their names.
 bool same_hardware(Design one, Design other);

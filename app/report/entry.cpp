@@ -1,0 +1,34 @@
+#include "app/report/entry.hpp"
+
+#include <fmt/format.h>
+
+#include "app/simulation.hpp"
+
+namespace hydrate {
+
+std::string Entry::label() const {
+  std::vector<const char*> marks;
+  if (assumed) marks.push_back("assumed");
+  if (has_estimates(summary.design)) marks.push_back("estimate");
+  if (!fits()) marks.push_back("does not fit");
+  return marks.empty() ? name() : fmt::format("{} ({})", name(), fmt::join(marks, ", "));
+}
+
+Entry measure_entry(const Design& stated, const Network& network, std::optional<std::int64_t> frames) {
+  const Technology technology = open_technology(stated.technology);
+  const Design design = with_clock(stated, technology);
+  Entry entry{stated};
+  std::optional<FrameTracer> tracer;
+  RunRequest request{.simulator = Simulator::kTiming, .with_values = false, .frames = frames};
+  request.watch = [&](const Program& program) {
+    entry.footprint_bytes = program.memory_bytes;
+    return std::vector<Observer*>{&tracer.emplace(design, program)};
+  };
+  const Measurement measurement = simulate(design, network, request).measurement;
+  entry.summary = summarise(design, technology, measurement);
+  for (const TaskActivity& task : measurement.tasks) entry.layer_engines.push_back(task.engine);
+  if (tracer) entry.trace = tracer->finish(measurement);
+  return entry;
+}
+
+}  // namespace hydrate

@@ -1,0 +1,35 @@
+// One design, simulated on one network.
+#pragma once
+
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "app/report/frame_trace.hpp"
+#include "app/summary.hpp"
+
+namespace hydrate {
+
+struct Entry {
+  Design stated;  // before its clock was resolved
+  Summary summary;
+  std::vector<int> layer_engines;  // for each of the summary's layers
+  FrameTrace trace;
+  std::int64_t footprint_bytes = 0;  // of DRAM
+  bool listed = false;               // by the user, and not derived from another
+  bool as_shipped = false;           // so that its name says what it is
+  bool assumed = false;              // it takes a result of the paper's as an input
+  std::string note;
+
+  const std::string& name() const { return summary.design.name; }
+  bool is_fpga() const { return summary.technology.is_fpga(); }
+  bool fits() const { return summary.shortages.empty(); }
+  // It fits, and its figures rest on nothing but the model.
+  bool is_sound() const { return fits() && !assumed && !has_estimates(summary.design); }
+  // Its name, with the reasons why it is not sound.
+  std::string label() const;
+};
+
+Entry measure_entry(const Design& stated, const Network& network, std::optional<std::int64_t> frames);
+
+}  // namespace hydrate
