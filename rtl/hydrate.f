@@ -43,6 +43,7 @@ lanes/vector_units.sv
 bus/arbiter.sv
 bus/axi_interconnect.sv
 pre/pre.sv
+nnpe/nnpe_rules.sv
 nnpe/nnpe_windows.sv
 nnpe/nnpe_sequencer.sv
 nnpe/partial_sums.sv

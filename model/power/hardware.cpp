@@ -58,9 +58,7 @@ class Inventory {
 
   void add_stream_ram(const char* name, Holds holds, std::int64_t row_bytes, std::int64_t rows,
                       bool ultra = false) {
-    Parameters parameters{{"BUS_BYTES", bus_}, {"ROW_BYTES", row_bytes}, {"ROWS", rows}};
-    if (name == std::string_view("weights")) parameters["ULTRA"] = ultra;
-    add("stream_ram", std::move(parameters));
+    add("stream_ram", {{"BUS_BYTES", bus_}, {"ROW_BYTES", row_bytes}, {"ROWS", rows}, {"ULTRA", ultra}});
     const std::int64_t bank_bytes = std::clamp<std::int64_t>(row_bytes, 8, bus_);
     add_ram({.name = name,
              .holds = holds,
@@ -129,6 +127,7 @@ class Inventory {
                           {"RESIDENT_ROWS", nnpe.resident_rows},
                           {"HELD_PIXELS", nnpe.held_pixels},
                           {"PACKED_ROWS", nnpe.packed_rows}});
+    add("nnpe_rules", {{"HELD_PIXELS", nnpe.held_pixels}, {"PACKED_ROWS", nnpe.packed_rows}});
     const BufferShape shape(design_);
     const std::int64_t buffer_bytes = std::int64_t{nnpe.buffer_kib} * 1024;
     add("activation_buffers", {{"BUFFER_BYTES", buffer_bytes},

@@ -100,7 +100,7 @@ PartTerms lstm(const Sizes& size) {
 }
 
 PartTerms parameter_buffer(const Sizes& size) {
-  return {1, index_bits(size["SLOTS"]), size.above("SLOTS", 0), size.above("RESIDENT_ROWS", 0)};
+  return {1, index_bits(size["SLOTS"]), size.above("SLOTS", 0), size.above("RESIDENT_ROWS", 0), size["BUS_BYTES"]};
 }
 
 PartTerms nnpe_padding(const Sizes& size) {
@@ -140,7 +140,7 @@ const std::map<std::string, PartTerms (*)(const Sizes&)>& rules() {
       {"activation_buffers", activation_buffers}, {"buffer_port", buffer_port}, {"nnpe", nnpe}, {"lstm", lstm},
       {"hd", hd}, {"hd_votes", fixed}, {"hd_encoder", hd_encoder}, {"axi_interconnect", axi_interconnect},
       {"vector_units", vector_units}, {"tree_adder", tree_adder}, {"parameter_buffer", parameter_buffer},
-      {"nnpe_padding", nnpe_padding}, {"offset_lanes", fixed}, {"lstm_projections", fixed},
+      {"nnpe_padding", nnpe_padding}, {"offset_lanes", fixed}, {"lstm_projections", fixed}, {"nnpe_rules", fixed},
       {"post", fixed}, {"clock_gate", fixed}, {"output_stage", fixed}, {"integer_unit", fixed}, {"float_unit", fixed},
       {"shift_lanes", fixed}, {"float_multiplier", fixed}, {"float_adder", fixed}, {"float_accumulator", fixed},
       {"hydrate",          [](const Sizes& size) { return PartTerms{1, size["LSTM_LAYERS"]}; }},

@@ -70,10 +70,12 @@ module parameter_buffer #(
   assign first_group = streams || RESIDENT_ROWS == 0 ? 24'(FIRST_GROUP) : resident_group_i;
 
   // Asking for tiles, and receiving them.
+  localparam integer MOST_FILLED = arithmetic_pkg::larger(1, SLOTS);
   logic [19:0] to_request_q, to_receive_q;
   logic [27:0] beat_q;
   logic [23:0] fill_weights_q, fill_scales_q;
-  logic [3:0] reserved_q, filled_q;
+  logic [3:0] reserved_q;
+  logic [MOST_FILLED-1:0] filled_q;  // a one for each full slot, from the low end
   logic resident_q, requested, received, scale_beat, consumed;
 
   assign request_o  = to_request_q != 0 && reserved_q != 4'(SLOTS);
@@ -84,7 +86,7 @@ module parameter_buffer #(
 
   always_ff @(posedge clk_i) begin
     reserved_q <= reserved_q + 4'(requested) - 4'(release_i);
-    filled_q   <= filled_q + 4'(received) - 4'(consumed);
+    if (received != consumed) filled_q <= received ? MOST_FILLED'({filled_q, 1'b1}) : filled_q >> 1;
     if (requested) begin
       to_request_q <= to_request_q - 1;
       address_o    <= address_o + (32'(tiles.beats) << $clog2(BUS_BYTES));
@@ -101,7 +103,8 @@ module parameter_buffer #(
       to_receive_q <= tiles.count;
       address_o    <= tiles.address;
       {fill_weights_q, fill_scales_q} <= {24'(FIRST_ROW), 24'(FIRST_GROUP)};
-      {beat_q, reserved_q, filled_q} <= 0;
+      {beat_q, reserved_q} <= 0;
+      filled_q <= streams ? '0 : MOST_FILLED'(1);
     end
     if (!rst_ni) to_request_q <= 0;
   end
@@ -113,8 +116,8 @@ module parameter_buffer #(
 
   countdown #(.BITS(20)) groups (.*, .count_i(tiles.groups), .step_i(step_i && group_ends_i), .last_o(last_group));
 
-  assign ready_o     = filled_q != 0 || resident_q;
-  assign tile_ends_o = group_ends_i && last_group;
+  assign ready_o     = filled_q[0];
+  assign tile_ends_o = group_ends_i && last_group && !resident_q;
   assign consumed    = step_i && tile_ends_o;
   assign scale_row_o = slot_scales_q + 24'(group_q);
 
@@ -137,6 +140,20 @@ module parameter_buffer #(
     end
   end
 
+  // A beat is written a cycle late, since it goes to many RAM blocks. No step can read it sooner.
+  logic [8*BUS_BYTES-1:0] written_q;
+  logic seek_q, seek_first_q, write_weights_q, write_scales_q;
+  logic [23:0] seek_weights, seek_scales;
+  assign seek_weights = !seek_first_q ? fill_weights_q : streams ? 24'(FIRST_ROW) : 24'd0;
+  assign seek_scales  = !seek_first_q ? fill_scales_q : streams ? 24'(FIRST_GROUP) : 24'd0;
+
+  always_ff @(posedge clk_i) begin
+    if (tile_beat_i || preload_weights_i || preload_scales_i) written_q <= beat_i;
+    {seek_q, seek_first_q} <= {decoded_i || received, decoded_i};
+    write_weights_q        <= preload_weights_i || (tile_beat_i && !scale_beat);
+    write_scales_q         <= preload_scales_i || (tile_beat_i && scale_beat);
+  end
+
   /* verilator lint_off UNUSEDSIGNAL */  // a row's padding
   logic [8*WEIGHT_PITCH-1:0] weight_row;
   logic [8*SCALE_PITCH-1:0] scale_row;
@@ -148,9 +165,10 @@ module parameter_buffer #(
       .BUS_BYTES(BUS_BYTES), .ROW_BYTES(WEIGHT_PITCH), .ROWS(FIRST_ROW + SLOTS * SLOT_ROWS), .ULTRA(ULTRA)
   ) weights (
       .*,
-      .seek_i    (decoded_i || received),
-      .seek_row_i(decoded_i ? (streams ? 24'(FIRST_ROW) : 24'd0) : next_slot(fill_weights_q, FIRST_ROW, SLOT_ROWS)),
-      .write_i   (preload_weights_i || (tile_beat_i && !scale_beat)),
+      .seek_i    (seek_q),
+      .seek_row_i(seek_weights),
+      .write_i   (write_weights_q),
+      .beat_i    (written_q),
       .read_i    (read_weights_i),
       .row_i     (weight_row_i),
       .data_o    (weight_row)
@@ -158,15 +176,16 @@ module parameter_buffer #(
 
   stream_ram #(.BUS_BYTES(BUS_BYTES), .ROW_BYTES(SCALE_PITCH), .ROWS(FIRST_GROUP + SLOTS * SLOT_GROUPS)) scales (
       .*,
-      .seek_i    (decoded_i || received),
-      .seek_row_i(decoded_i ? (streams ? 24'(FIRST_GROUP) : 24'd0) : next_slot(fill_scales_q, FIRST_GROUP, SLOT_GROUPS)),
-      .write_i   (preload_scales_i || (tile_beat_i && scale_beat)),
+      .seek_i    (seek_q),
+      .seek_row_i(seek_scales),
+      .write_i   (write_scales_q),
+      .beat_i    (written_q),
       .read_i    (read_scales_i),
       .row_i     (scale_row_i),
       .data_o    (scale_row)
   );
 
 `ifndef SYNTHESIS
-  slot_check #(.SLOTS(arithmetic_pkg::larger(1, SLOTS))) check (.*, .streams_i(streams));
+  slot_check #(.SLOTS(MOST_FILLED)) check (.*, .streams_i(streams));
 `endif
 endmodule

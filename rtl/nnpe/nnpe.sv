@@ -43,14 +43,8 @@ module nnpe #(
   logic [8*WORD_BYTES-1:0] word;
   /* verilator lint_on UNUSEDSIGNAL */
   assign layer = descriptor[interface_pkg::NNPE_OFFSET+:interface_pkg::NNPE_BITS];
-  assign legal = layer.input_rows != 0 && layer.input_channels != 0 && layer.kernel_rows != 0 && layer.span != 0 &&
-                 layer.output_rows != 0 && layer.output_columns != 0 && layer.output_channels != 0 &&
-                 layer.input_buffer != 3 && layer.residual_buffer != 3 && layer.output_buffer != 3 &&
-                 layer.output_buffer != layer.input_buffer &&
-                 (layer.input_channels[2:0] != 0 || layer.input_address[2:0] == 0) &&
-                 !(layer.add_residual && layer.residual_buffer == layer.input_buffer) &&
-                 arithmetic_pkg::counts_up_to(32'(layer.held_pixels), layer.pool ? 1 : HELD_PIXELS) &&
-                 arithmetic_pkg::counts_up_to(32'(layer.packed_rows), layer.pool ? 1 : PACKED_ROWS);
+
+  nnpe_rules #(.HELD_PIXELS(HELD_PIXELS), .PACKED_ROWS(PACKED_ROWS)) rules (.layer_i(layer), .legal_o(legal));
 
   // Cycle 0: the sequencer.
   logic weights_ready, running, step, convolve, pass_begins, pass_ends, sum_begins, sum_ends, group_ends, layer_ends;
