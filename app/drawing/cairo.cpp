@@ -109,6 +109,8 @@ std::string pdf(const Drawing& drawing, std::string_view title) {
   cairo_surface_t* surface = cairo_pdf_surface_create_for_stream(
       append, &file, drawing.width * kPointsPerPixel, std::ceil(drawing.height) * kPointsPerPixel);
   cairo_pdf_surface_set_metadata(surface, CAIRO_PDF_METADATA_TITLE, legible(title).c_str());
+  cairo_pdf_surface_set_metadata(surface, CAIRO_PDF_METADATA_CREATE_DATE,
+                                 "");  // so that it can be reproduced
   Canvas canvas(surface);
   for (const auto& mark : drawing.marks) std::visit(canvas, mark);
   canvas.finish();

@@ -85,6 +85,18 @@ void Plot::line(const std::vector<Spot>& corners, const Paint& paint) {
 void Plot::point(Spot place, Symbol symbol, double radius, const Paint& paint) {
   drawing_.symbol(symbol, place, radius, paint);
   taken_.push_back(around(place, radius + 1));
+  points_.push_back(place);
+}
+
+// A name that ends beside another point could be taken for that one's.
+bool Plot::has_room(const Box& box, Spot named) const {
+  const auto misleads = [&](Spot other) {
+    return std::hypot(other.x - named.x, other.y - named.y) > 8 &&
+           box.overlaps({other.x - 20, other.y - 2, other.x + 20, other.y + 2});
+  };
+  return Box{x_.from + 1, y_.to, drawing_.width, y_.from - 1}.contains(box) &&
+         std::ranges::none_of(points_, misleads) &&
+         std::ranges::none_of(taken_, [&](const Box& other) { return box.overlaps(other); });
 }
 
 bool Plot::name(Spot place, const std::string& text, const Lettering& lettering) {
@@ -99,7 +111,6 @@ bool Plot::name(Spot place, const std::string& text, const Lettering& lettering)
                                              {-kDiagonal, kDiagonal}}};
   const std::string line = wrapped(text, 0.45 * drawing_.width, 1, lettering).front();
   const double width = text_width(line, lettering) + 4;
-  const Box frame{x_.from + 1, y_.to, drawing_.width, y_.from - 1};
   for (int ring = 0; kBeside + ring * kStep <= kFurthest; ++ring) {
     for (const auto [dx, dy] : kDirections) {
       const double distance = kBeside + ring * kStep;
@@ -107,9 +118,7 @@ bool Plot::name(Spot place, const std::string& text, const Lettering& lettering)
       const double left = near.x - (dx > 0 ? 0 : dx < 0 ? width : width / 2);
       const double top = near.y - (dy > 0 ? 0 : dy < 0 ? kLineHeight : kLineHeight / 2);
       const Box box{left, top, left + width, top + kLineHeight};
-      if (!frame.contains(box) ||
-          std::ranges::any_of(taken_, [&](const Box& other) { return box.overlaps(other); }))
-        continue;
+      if (!has_room(box, place)) continue;
       if (ring > 0)
         this->line({{place.x + dx * 6, place.y + dy * 6}, near}, {.stroke = kMuted, .width = 0.7});
       drawing_.fill(box, kWhite);

@@ -36,9 +36,12 @@ class Plot {
   bool name(Spot place, const std::string& text, const Lettering& lettering = {});
 
  private:
+  bool has_room(const Box& box, Spot named) const;
+
   Drawing& drawing_;
   Scale x_, y_;
   std::vector<Box> taken_;
+  std::vector<Spot> points_;
 };
 
 }  // namespace hydrate::drawing

@@ -116,7 +116,9 @@ class RowPainter {
     // A break in the stripes shows which panel a figure belongs to.
     drawing_.fill({left - kGutter, top, left - 6, bottom}, kWhite);
     if (panel.band) drawing_.fill({scale(panel.band->least), top, scale(panel.band->most), bottom}, kBand);
-    const std::vector<double> ticks = scale.ticks(kTickSpacing);
+    // A logarithmic scale's longest labels are those of its ends.
+    const double longest = std::max(text_width(tick_label(scale.least)), text_width(tick_label(scale.most)));
+    const std::vector<double> ticks = scale.ticks(scale.logarithmic ? longest + 6 : kTickSpacing);
     for (const double tick : ticks)
       drawing_.line({{scale(tick), top - 2}, {scale(tick), bottom}}, {.stroke = kPale, .width = 0.6});
     for (const double tick : ticks) drawing_.write({scale(tick), top - 9}, tick_label(tick), kTick);

@@ -3,6 +3,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <set>
 
 #include "app/report/bottleneck.hpp"
 #include "app/report/paper_claims.hpp"
@@ -109,7 +110,12 @@ std::vector<std::string> cautions_on(const Comparison& comparison) {
         "{:g}% of activations and {:g}% of weights are not zero.",
         100 * entry.stated.data.activation_density, 100 * entry.stated.data.weight_density));
   }
-  for (const Entry& entry : comparison.entries) add(stale_note(entry.summary));
+  std::set<std::string> stale;
+  for (const Entry& entry : comparison.entries) {
+    if (!entry.summary.stale_fits.empty()) stale.insert(entry.summary.technology.name);
+  }
+  if (!stale.empty())
+    add(fmt::format("Fitted coefficients are older than the RTL: those of {}.", fmt::join(stale, ", ")));
   return cautions;
 }
 

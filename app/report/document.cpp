@@ -39,6 +39,7 @@ ReportSection reproduction_section(const Report& report) {
   section.tables.push_back({{"inputs", "Inputs"}, table});
   section.remarks.push_back(
       {"", "A file's digest is its 64-bit XXH3. The RTL's leaves out comments and white space."});
+  for (const std::string& note : refitting_notes(report)) section.remarks.push_back({"", note});
   return section;
 }
 

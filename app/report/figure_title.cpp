@@ -1,7 +1,6 @@
 #include <map>
 
 #include "app/report/point_cloud.hpp"
-#include "app/summary_json.hpp"
 
 namespace hydrate {
 
@@ -33,17 +32,6 @@ std::string figure_title(const std::string& name) {
                                                           {"dsps", "DSPs"}};
   const auto found = kTitles.find(name);
   return found == kTitles.end() ? name : found->second;  // a name ends with its unit
-}
-
-Figures design_figures(const Summary& summary) {
-  const Json json = summary_json(summary);
-  Figures figures;
-  for (const Json& part : {json, json.at("resources")}) {
-    for (const auto& [name, value] : part.items()) {
-      if (value.is_number()) figures[name] = value;
-    }
-  }
-  return figures;
 }
 
 }  // namespace hydrate

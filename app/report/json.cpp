@@ -70,6 +70,7 @@ std::string report_json(const Report& report, const std::vector<std::string>& fi
     for (const Gain& gain : comparison.gains) add("ratios", gain_json(comparison, gain));
     for (const Claim& claim : paper_claims(comparison)) add("paper", claim_json(claim));
   }
+  for (const std::string& note : refitting_notes(report)) json["notes"].push_back(note);
   json["files"] = files;
   return dumped(json);
 }

@@ -6,6 +6,7 @@
 #include <cmath>
 #include <set>
 
+#include "app/explore/figures.hpp"
 #include "app/explore/results_json.hpp"
 #include "app/report/bottleneck.hpp"
 #include "app/table.hpp"
@@ -114,7 +115,7 @@ void PointCloud::add(const Comparison& comparison) {
                                {"caution", entry.label() == entry.name() ? "" : entry.label()}});
     const Standing standing = beside ? Standing::kBeside : standing_among(entry, comparison.entries);
     store(*this, {entry.name(), 0, standing, words.number(entry.is_fpga() ? "FPGA" : "ASIC")}, texts,
-          design_figures(entry.summary));
+          figures_of(entry.summary, true));
   }
 }
 

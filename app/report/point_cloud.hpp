@@ -58,6 +58,5 @@ struct PointCloud {
 
 // "Latency (ms)" for latency_ms.
 std::string figure_title(const std::string& name);
-Figures design_figures(const Summary& summary);
 
 }  // namespace hydrate

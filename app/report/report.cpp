@@ -10,7 +10,13 @@ namespace {
 // Each listed design has figures of its own, so a page cannot hold many more. A sweep can.
 constexpr std::size_t kMostRuns = 64;
 
-PointCloud& cloud_of(std::vector<PointCloud>& clouds, const std::string& network) {
+// A sweep names a network as its file does, from its own folder.
+PointCloud& cloud_of(std::vector<PointCloud>& clouds, const ReportOptions& options,
+                     const std::string& network) {
+  for (std::size_t i = 0; i < options.networks.size(); ++i) {
+    if (std::filesystem::path(options.networks[i]).filename() == std::filesystem::path(network).filename())
+      return clouds[i];
+  }
   const auto found = std::ranges::find(clouds, network, &PointCloud::network);
   return found != clouds.end() ? *found : clouds.emplace_back(PointCloud{network});
 }
@@ -34,14 +40,24 @@ Report make_report(const SharedOptions& shared, const ReportOptions& options, co
     report.clouds.push_back({name});
   }
   if (options.sweep) {
-    report.sweep = read_sweep_results(
-        *options.sweep, [&](const SweepPoint& point) { cloud_of(report.clouds, point.network).add(point); });
+    report.sweep = read_sweep_results(*options.sweep, [&](const SweepPoint& point) {
+      cloud_of(report.clouds, options, point.network).add(point);
+    });
   }
   for (std::size_t i = 0; i < options.networks.size(); ++i)
     report.clouds[i].add(
         report.comparisons.emplace_back(compare_designs(shared, options, options.networks[i], progress)));
   report.inputs = report_inputs(options, report.comparisons);
   return report;
+}
+
+std::set<std::string> refitting_notes(const Report& report) {
+  std::set<std::string> notes;
+  for (const Comparison& comparison : report.comparisons) {
+    for (const Entry& entry : comparison.entries) notes.insert(stale_note(entry.summary));
+  }
+  notes.erase("");
+  return notes;
 }
 
 }  // namespace hydrate

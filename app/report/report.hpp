@@ -2,6 +2,7 @@
 #pragma once
 
 #include <optional>
+#include <set>
 #include <string>
 #include <vector>
 
@@ -24,6 +25,9 @@ Report make_report(const SharedOptions& shared, const ReportOptions& options, co
 
 // What a reader must know before trusting a comparison's figures.
 std::vector<std::string> cautions_on(const Comparison& comparison);
+
+// For each technology whose coefficients are older than the RTL, how to fit them again.
+std::set<std::string> refitting_notes(const Report& report);
 
 // `files` are those written with it.
 std::string report_json(const Report& report, const std::vector<std::string>& files);

@@ -1,5 +1,6 @@
 #include <catch2/catch.hpp>
 
+#include "app/explore/figures.hpp"
 #include "app/report/point_cloud.hpp"
 #include "model/base/files.hpp"
 #include "testbench/tests/app/program.hpp"
@@ -27,4 +28,37 @@ TEST_CASE("a folder that holds no sweep is refused") {
   check_refused(on_small("report", {"--sweep", folder.path(), "--out", folder / "out"}),
                 {"results.json", "not the results"});
   CHECK_FALSE(exists(folder / "out"));
+}
+
+TEST_CASE("a sweep's points are plotted with the report's designs on the same network") {
+  const ScratchFolder folder;
+  write_file(folder / "net.toml", read_file(data_folder() / "configs/networks/small.toml"));
+  write_file(folder / "units.toml",
+             "version = 1\ndesign = 'small'\nnetwork = ['net.toml', 'small']\n"
+             "objectives = ['max_fps', 'luts', 'energy_per_frame_mj']\n[axes]\nnnpe.units = [2, 4, 8]\n");
+  run_program({"explore", folder / "units.toml", "--out", folder / "sweep", "--json"}).json();
+  run_program({"report", "--design", "small", "--network", folder / "net.toml", "--sweep", folder / "sweep",
+               "--out", folder.path(), "--json"})
+      .json();
+  CHECK_THAT(read_file(folder / "report.md"),
+             Contains("## Pareto front, on net\n") && Contains("## Pareto front, on small\n") &&
+                 Contains("On this network it visited 3") && Contains("results.json"));
+  CHECK_THAT(read_file(folder / "figures/pareto-on-net.svg"),
+             Contains("Highest frame rate (fps), higher is better") && Contains(">small</text>"));
+  CHECK_THAT(read_file(folder / "figures/pareto-on-small-3.svg"),
+             Contains("Energy a frame (mJ)") && !Contains(">small</text>"));
+
+  // The report's design is the sweep's point with four units.
+  const std::string page = read_file(folder / "report.html");
+  const std::size_t start = page.find(R"({"textColumns")");
+  const auto points =
+      nlohmann::json::parse(page.substr(start, page.find("</script>", start) - start)).at("points");
+  REQUIRE(points.size() == 4);
+  CHECK(points.at(3).at(0) == "small");
+  CHECK(points.at(3).at(3) == points.at(1).at(3));
+  CHECK(points.at(3).at(3) != points.at(0).at(3));
+}
+
+TEST_CASE("every figure of a sweep has a title") {
+  for (const FigureKind& kind : figure_kinds()) CHECK(figure_title(kind.name) != kind.name);
 }
