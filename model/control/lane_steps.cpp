@@ -72,7 +72,7 @@ void add_pair(OperandTally& tally, LaneType type, const Octet& before, const Oct
   };
   type == LaneType::kFp32 ? add(float_wires(before), float_wires(after))
                           : add(integer_wires(before, type), integer_wires(after, type));
-  sums.activation_density += kOctet - std::ranges::count(after.activations, 0);
+  if (after.used > 0) sums.activation_density += kOctet - std::ranges::count(after.activations, 0);
   sums.weight_density += kOctet - std::ranges::count(after.weights, 0);
   sums.vector_turns += before.turn != after.turn ? kOctet : 0;
   tally.lane_ops += after.used;

@@ -109,7 +109,7 @@ constexpr std::array<TypicalFlips, kLaneTypeNames.size()> kTypicalFlips{{
     {2.25, 1.89, 6.38, 3.89, 7.95},
     {2.25, 3.28, 5.56, 3.55, 7.95},
     {3.07, 2.81, 4.21, 3.16, 5.67},
-    {2.25, 1.89, 6.38, 3.89, 7.95},
+    {2.25, 1.89, 4.50, 2.49, 6.59},
 }};
 
 // The same where the lanes hold their weights, and so see one input channel of adjacent pixels in turn.
@@ -117,11 +117,13 @@ struct HeldFlips {
   double activation, product, sum;
 };
 constexpr std::array<HeldFlips, kLaneTypeNames.size()> kHeldFlips{{
-    {2.0, 3.4, 7},
-    {2.0, 3.4, 7},
+    {2.02, 3.58, 5.85},
+    {2.02, 3.24, 5.85},
     {},
-    {2.0, 2.0, 5},
+    {2.02, 2.05, 4.52},
 }};
+// Their zeros come together, so only this share of the products that chance would change do.
+constexpr double kHeldChanges = 0.73;
 
 // Takes values in a row to be independent. `moving` is the share of steps that take other weights.
 // Vectors that fill the ring of banks never turn it, and those of at most half its width always do.
@@ -147,7 +149,7 @@ Operands assumed_operands(const Design& design, double moving, bool holds, doubl
                                  typical.sum * any_of(16, products), moving) /
                        8,
           .vector_flips = activation_flips,
-          .product_changes = std::lerp(still_changes, any_of(2, products), moving),
+          .product_changes = std::lerp(still_changes * (holds ? kHeldChanges : 1), any_of(2, products), moving),
           .residual_flips = kTypicalFlips.front().activation * any_of(2, activations),
           .vector_turns = std::min(1.0, 2 * (1 - vector_bytes / BufferShape(design).ring_bytes))};
 }
