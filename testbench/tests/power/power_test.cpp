@@ -138,7 +138,7 @@ TEST_CASE("an encoder of training's own costs its tables and its clock, but no m
   const int hd = design.hd_engine();
   const Cost &small = one.resources().engines[hd].cost, &large = two.resources().engines[hd].cost;
   // 512 positions and 256 levels of 4096 bits, in blocks of 32 Kib.
-  CHECK(large.block_rams - small.block_rams == (512 + 256) * 4096 / 32768);
+  CHECK(large.block_rams - small.block_rams == (512 + 256) * 4096 / 32768.0);
   CHECK(large.luts > small.luts);
 
   const Activity step{.busy_cycles = 50, .bit_ops = 800, .table_read_bytes = 200};
