@@ -93,7 +93,7 @@ namespace hydrate {
   FIELD(train, 1, "Vote for a new exemplar, instead of comparing") \
   FIELD(first_step, 1, "Start from zero distances or votes") \
   FIELD(features, 13, "Features, which load 0 brings") \
-  FIELD(slices, 13, "Dimensions / encoder bits") \
+  FIELD(slices, 13, "Dimensions / encoder bits, or / 8 for a narrower encoder") \
   FIELD(words, 13, "Dimensions / decoder bits") \
   FIELD(exemplar_pitch, 13, "Words from one exemplar to the next") \
   FIELD(exemplar_quads, 11, "An exemplar's length in 4 bytes, rounded up") \
