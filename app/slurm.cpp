@@ -8,6 +8,7 @@
 #include <thread>
 
 #include "model/base/csv_table.hpp"
+#include "model/base/error.hpp"
 #include "model/base/files.hpp"
 #include "model/base/process.hpp"
 
@@ -24,6 +25,17 @@ std::string array_script(const std::vector<std::string>& command_line, const fs:
       "#!/bin/sh\ncd {} && exec {}\"$SLURM_ARRAY_TASK_ID\" {}\n", shell_line({fs::current_path()}),
       shell_line({own_program(), command_line.at(1), "--task", fs::absolute(folder) / kTaskPrefix}),
       shell_line({command_line.begin() + 2, command_line.end()}));
+}
+
+// Slurm reads the whole path as a pattern, in which a backslash has no escape.
+std::string log_pattern(const fs::path& folder) {
+  std::string pattern;
+  for (const char letter : (fs::absolute(folder) / kTaskPrefix).string()) {
+    if (letter == '\\')
+      refuse("{}: Slurm cannot write to a path with a backslash; choose another --out", folder.string());
+    pattern.append(letter == '%' ? 2 : 1, letter);
+  }
+  return pattern + "%a.log";
 }
 
 // The last words of the first few tasks that had any.
@@ -58,8 +70,8 @@ std::string run_job_array(const Workers& workers, const std::vector<std::string>
   std::vector<std::string> command{"sbatch", "--job-name=hydrate-" + command_line.at(1)};
   if (workers.jobs) command.push_back(fmt::format("--cpus-per-task={}", *workers.jobs));
   command.insert(command.end(), workers.sbatch_options.begin(), workers.sbatch_options.end());
-  command.insert(command.end(), {"--wait", fmt::format("--array=1-{}", tasks),
-                                 fmt::format("--output={}%a.log", kTaskPrefix), kScript});
+  command.insert(command.end(),
+                 {"--wait", fmt::format("--array=1-{}", tasks), "--output=" + log_pattern(folder), kScript});
 
   auto waiting = std::async(std::launch::async, [&] { return run_process(command, folder); });
   while (waiting.wait_for(std::chrono::seconds(1)) != std::future_status::ready) each_second();

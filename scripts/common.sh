@@ -2,11 +2,12 @@
 set -euo pipefail
 cd "$(dirname "${BASH_SOURCE[0]}")/.."
 
+# install_packages [FURTHER_LIST...]
 install_packages() {
   local package missing=() root=()
   while read -r package; do
     [[ $(dpkg-query -W -f '${db:Status-Status}' "$package" 2>/dev/null) == installed ]] || missing+=("$package")
-  done <scripts/packages.txt
+  done < <(cat scripts/packages.txt "$@")
   ((${#missing[@]})) || return 0
   echo "Installing ${missing[*]}"
   ((EUID == 0)) || root=(sudo)

@@ -44,7 +44,7 @@ std::string FloorFinder::floors() const {
     }
     text += '.';
   }
-  return text.empty() ? " Each constraint is met by some point, but no point meets them all." : text;
+  return text.empty() ? " No one constraint is the floor: they rule out every point only together." : text;
 }
 
 std::string FloorFinder::standing_power(const FigureLimit& limit) const {
