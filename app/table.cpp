@@ -105,7 +105,8 @@ std::string markdown_text(std::string_view text) {
 
 std::string figure(double value) {
   if (value == 0 || !std::isfinite(value)) return fmt::format("{:g}", value);
-  const int decimals = 2 - static_cast<int>(std::floor(std::log10(std::abs(value))));
+  constexpr double kRoundsUp = 1.0005;  // 99.96 is 100, not 100.0
+  const int decimals = 2 - static_cast<int>(std::floor(std::log10(std::abs(value) * kRoundsUp)));
   return decimals > 0 ? fmt::format("{:.{}f}", value, decimals) : grouped(value);
 }
 

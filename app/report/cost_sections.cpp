@@ -31,8 +31,8 @@ constexpr std::array<DeviceResource, 5> kDeviceResources{
      {"dsps", "DSPs", &Cost::dsps, &Technology::Device::dsps}}};
 
 RowChart device_chart(const std::vector<const Entry*>& entries) {
-  RowChart chart{.legend = {{"fits", {.fill = kBlue}},
-                            {"more than the device can offer; a bar ends at 100%", {.fill = kOrange}},
+  RowChart chart{.legend = {{"under the device's ceiling", {.fill = kBlue}},
+                            {"over it; a bar stops at 100%", {.fill = kOrange}},
                             {"the whole device", kReferenceLine}}};
   for (const Entry* entry : entries) chart.labels.push_back(entry->name());
   for (const auto& [key, name, member, offered] : kDeviceResources) {

@@ -125,7 +125,7 @@ ReportSection gain_section(const Comparison& comparison, Against against) {
           .lead = fmt::format("{}Above 1x, the design is the better.", kLeads.at(kind)),
           .figures = {{{name, fmt::format("{}, on logarithmic scales", kTitles.at(kind))},
                        drawn(gain_chart(comparison, gains))}},
-          .tables = {{{name, "Every ratio, with its range", against != Against::kBaseline}, table}}};
+          .tables = {{{name, "Every ratio, with its range", against == Against::kPlain}, table}}};
 }
 
 }  // namespace hydrate

@@ -129,7 +129,8 @@ std::vector<ShownEntry> shown_entries(const Comparison& comparison) {
 
 std::string ranged_cell(const Ranged& ranged, const std::string& unit) {
   const std::string value = figure(ranged.value) + unit;
-  return ranged.least == ranged.most ? value : fmt::format("{} ({})", value, range_cell(ranged));
+  return figure(ranged.least) == figure(ranged.most) ? value
+                                                     : fmt::format("{} ({})", value, range_cell(ranged));
 }
 
 drawing::Paint dot_paint(drawing::Colour colour, bool is_sound) {

@@ -2,147 +2,29 @@
 
 #include <algorithm>
 #include <cmath>
-#include <set>
 
-#include "app/drawing/plot.hpp"
+#include "app/report/pareto_plot.hpp"
 #include "app/report/sections.hpp"
 
 namespace hydrate {
 namespace {
 
-using namespace drawing;
-
 constexpr std::size_t kMostPlots = 6;
-constexpr double kWideRatio = 8;  // of the largest value to the smallest, from which an axis is logarithmic
-constexpr std::array kFrontColours{kBlue, kVermilion, kGreen, kPurple};
-constexpr std::array kFrontSymbols{Symbol::kCircle, Symbol::kDiamond, Symbol::kTriangle, Symbol::kSquare};
-constexpr Paint kBesidePaint{.fill = kYellow, .stroke = kInk, .width = 1.5};
+constexpr std::size_t kMostListed = 20;  // points of a front, in a table that is not folded
 
-struct ParetoPlot {
-  const PointCloud& cloud;
-  Objective across, up;
-  bool is_whole_front = true;  // there is no third objective
-};
-
-class ParetoPainter {
- public:
-  ParetoPainter(const ParetoPlot& plot, double width)
-      : plot_(plot),
-        x_(plot.cloud.figure_columns.find(plot.across.figure).value_or(kNoColumn)),
-        y_(plot.cloud.figure_columns.find(plot.up.figure).value_or(kNoColumn)),
-        drawing_{width} {
-    for (const CloudPoint& point : plot.cloud.points) {
-      if (std::isfinite(point.figure(x_)) && std::isfinite(point.figure(y_)))
-        by_standing_[point.standing].push_back(&point);
-    }
-    for (const CloudPoint* point : by_standing_[Standing::kFront]) fronts_[point->front].push_back(point);
+Table front_table(const PointCloud& cloud, const std::vector<Objective>& objectives) {
+  Table table{4, {"Point", "Technology", "Front", "Design file"}};
+  for (const Objective& objective : objectives) table.header.push_back(figure_title(objective.figure));
+  for (const CloudPoint& point : cloud.points) {
+    if (point.standing != Standing::kFront) continue;
+    Table::Row& row = table.rows.emplace_back(Table::Row{std::to_string(point.number)});
+    for (const char* column : {"technology", "front", "design file"})
+      row.push_back(cloud.text(point, column));
+    for (const Objective& objective : objectives)
+      row.push_back(figure(point.figure(cloud.figure_columns.find(objective.figure))));
   }
-
-  Drawing paint() {
-    append_legend(drawing_, legend());
-    Plot plot(drawing_, axis(plot_.across, x_), axis(plot_.up, y_));
-    for (const Standing standing : {Standing::kInfeasible, Standing::kDominated}) paint_crowd(plot, standing);
-    for (auto& [front, points] : fronts_) paint_front(plot, look_of(front), points);
-    for (const CloudPoint* point : by_standing_[Standing::kBeside])
-      plot.point(at(plot, point), Symbol::kSquare, 5.5, kBesidePaint);
-    for (const Standing standing :
-         {Standing::kBeside, Standing::kFront, Standing::kDominated, Standing::kInfeasible}) {
-      for (const CloudPoint* point : by_standing_[standing]) {
-        if (point->number == 0) plot.name(at(plot, point), point->name);
-      }
-    }
-    drawing_.data = fmt::format("[{},{}]", scale_json(plot.x(), x_), scale_json(plot.y(), y_));
-    return std::move(drawing_);
-  }
-
- private:
-  static constexpr int kNoColumn = std::numeric_limits<int>::max();
-
-  static std::string scale_json(const Scale& scale, int column) {
-    return fmt::format("[{},{},{},{},{},{}]", column, scale.least, scale.most, scale.from, scale.to,
-                       scale.logarithmic);
-  }
-
-  Spot at(const Plot& plot, const CloudPoint* point) const {
-    return plot.at(point->figure(x_), point->figure(y_));
-  }
-  bool is_sweep() const { return plot_.cloud.sweep_points > 0; }
-
-  PlotAxis axis(const Objective& objective, int column) const {
-    Extent extent;
-    for (const auto& [standing, points] : by_standing_) {
-      for (const CloudPoint* point : points) extent.include(point->figure(column));
-    }
-    const bool logarithmic = extent.least > 0 && extent.most > kWideRatio * extent.least;
-    return {fmt::format("{}, {} is better{}", figure_title(objective.figure),
-                        objective.maximise ? "higher" : "lower", logarithmic ? "; logarithmic" : ""),
-            extent, logarithmic};
-  }
-
-  // Too many fronts to tell apart all look alike.
-  LegendItem look_of(int front) const {
-    const bool distinct = fronts_.size() <= kFrontColours.size();
-    const auto place = distinct ? std::distance(fronts_.begin(), fronts_.find(front)) : 0;
-    const std::string name = distinct ? plot_.cloud.words.words()[front] : "";
-    return {name.empty() ? "Pareto front" : "Pareto front: " + name,
-            {.fill = kFrontColours.at(place), .stroke = kWhite, .width = 0.8},
-            kFrontSymbols.at(place)};
-  }
-
-  LegendItem crowd_look(Standing standing) const {
-    if (standing == Standing::kDominated) return {"dominated", {.fill = kGrey}, Symbol::kCircle};
-    if (is_sweep()) return {"infeasible", {.fill = 0xF6DDA8}, Symbol::kSquare};
-    return {kUnsound, dot_paint(kMuted, false), Symbol::kCircle};
-  }
-
-  std::vector<LegendItem> legend() {
-    std::vector<LegendItem> items;
-    for (const auto& [front, points] : fronts_) {
-      if (items.empty() || items.back().name != look_of(front).name) items.push_back(look_of(front));
-    }
-    for (const Standing standing : {Standing::kDominated, Standing::kInfeasible}) {
-      if (!by_standing_[standing].empty()) items.push_back(crowd_look(standing));
-    }
-    if (!by_standing_[Standing::kBeside].empty()) items.push_back({"a design of this report", kBesidePaint});
-    return items;
-  }
-
-  // Of a sweep's points that would hide each other, one is drawn.
-  void paint_crowd(Plot& plot, Standing standing) {
-    const double radius = plot_.cloud.points.size() > 2000 ? 2 : 3;
-    const LegendItem look = crowd_look(standing);
-    std::set<std::pair<long, long>> cells;
-    for (const CloudPoint* point : by_standing_[standing]) {
-      const Spot spot = at(plot, point);
-      if (!is_sweep()) {
-        plot.point(spot, look.symbol, 4.5, look.paint);
-      } else if (cells.emplace(std::lround(spot.x / 3), std::lround(spot.y / 3)).second) {
-        drawing_.symbol(look.symbol, spot, radius, look.paint);
-      }
-    }
-  }
-
-  void paint_front(Plot& plot, const LegendItem& look, std::vector<const CloudPoint*>& points) {
-    std::ranges::stable_sort(points, {}, [&](const CloudPoint* point) {
-      return point->figure(x_) * (plot_.across.maximise ? -1 : 1);
-    });
-    std::vector<Spot> stairs;
-    for (const CloudPoint* point : points) {
-      if (!stairs.empty()) stairs.push_back({at(plot, point).x, stairs.back().y});
-      stairs.push_back(at(plot, point));
-    }
-    if (plot_.is_whole_front && points.size() > 1)
-      plot.line(stairs, {.stroke = look.paint.fill, .width = 1.2});
-    for (const CloudPoint* point : points)
-      plot.point(at(plot, point), look.symbol, points.size() > 40 ? 3.5 : 5, look.paint);
-  }
-
-  const ParetoPlot& plot_;
-  int x_, y_;
-  Drawing drawing_;
-  std::map<Standing, std::vector<const CloudPoint*>> by_standing_;
-  std::map<int, std::vector<const CloudPoint*>> fronts_;
-};
+  return table;
+}
 
 std::vector<Remark> sweep_remarks(const PointCloud& cloud, const SweepOverview& sweep) {
   const auto count = [](std::int64_t number) { return grouped(static_cast<double>(number)); };
@@ -157,12 +39,15 @@ std::vector<Remark> sweep_remarks(const PointCloud& cloud, const SweepOverview& 
     remarks.push_back(
         {"Not shown", fmt::format("{} of the points, which were ruled out before any simulation.",
                                   count(cloud.unsimulated))});
+  if (std::ranges::count(cloud.points, Standing::kBeside, &CloudPoint::standing) > 0)
+    remarks.push_back(
+        {"Named designs", "They run as this report has them, without the sweep's settings or constraints."});
   if (cloud.stride > 1)
     remarks.push_back(
         {"Sampled", fmt::format("Off the front, one point in {} is shown.", count(cloud.stride))});
   if (sweep.version != HYDRATE_VERSION)
     remarks.push_back({"Version", fmt::format("The sweep was run by hydrate {}.", sweep.version)});
-  for (const std::string& note : sweep.notes) remarks.push_back({"The sweep notes", note});
+  for (const std::string& note : sweep.notes) remarks.push_back({"From the sweep", note});
   return remarks;
 }
 
@@ -176,7 +61,10 @@ ReportSection pareto_section(const PointCloud& cloud, const std::optional<SweepO
       .on_terminal = false};
   std::vector<Objective> objectives;
   if (sweep && cloud.sweep_points > 0) {
-    const auto on_front = std::ranges::count(cloud.points, Standing::kFront, &CloudPoint::standing);
+    const Table front = front_table(cloud, sweep->objectives);
+    const std::size_t on_front = front.rows.size();
+    if (on_front > 0)
+      section.tables.push_back({{"pareto", "The points on a front", on_front > kMostListed}, front});
     section.lead = fmt::format(
         "The sweep {} {} a space of {} points. On this network it visited {}, of which {} {} on a front.",
         sweep->sweep, sweep->searched ? "searched" : "covered", grouped(static_cast<double>(sweep->space)),
@@ -196,7 +84,7 @@ ReportSection pareto_section(const PointCloud& cloud, const std::optional<SweepO
       const ParetoPlot plot{cloud, objectives[across], objectives[up], is_whole_front};
       section.figures.push_back(
           {{"pareto", figure_title(plot.up.figure) + " against " + figure_title(plot.across.figure), up > 1},
-           [plot](double width) { return ParetoPainter(plot, width).paint(); }});
+           plot});
     }
   }
   if (objectives.size() * (objectives.size() - 1) / 2 > kMostPlots)

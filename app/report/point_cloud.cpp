@@ -67,9 +67,9 @@ int Vocabulary::number(const std::string& word) {
   return place->second;
 }
 
-std::optional<int> Vocabulary::find(const std::string& word) const {
+int Vocabulary::find(const std::string& word) const {
   const auto found = numbers_.find(word);
-  return found == numbers_.end() ? std::nullopt : std::optional(found->second);
+  return found == numbers_.end() ? static_cast<int>(words_.size()) : found->second;
 }
 
 double CloudPoint::figure(int column) const {
@@ -117,6 +117,11 @@ void PointCloud::add(const Comparison& comparison) {
     store(*this, {entry.name(), 0, standing, words.number(entry.is_fpga() ? "FPGA" : "ASIC")}, texts,
           figures_of(entry.summary, true));
   }
+}
+
+std::string PointCloud::text(const CloudPoint& point, const std::string& column) const {
+  const int place = text_columns.find(column);
+  return place < std::ssize(point.texts) && point.texts[place] >= 0 ? words.words()[point.texts[place]] : "";
 }
 
 std::string PointCloud::json() const {

@@ -2,7 +2,6 @@
 #pragma once
 
 #include <map>
-#include <optional>
 #include <string>
 #include <vector>
 
@@ -15,7 +14,7 @@ namespace hydrate {
 class Vocabulary {
  public:
   int number(const std::string& word);
-  std::optional<int> find(const std::string& word) const;
+  int find(const std::string& word) const;  // past the last, for one that it has not met
   const std::vector<std::string>& words() const { return words_; }
 
  private:
@@ -53,6 +52,7 @@ struct PointCloud {
   // After the sweep's points. Without any, the designs have fronts of their own, in latency and energy.
   void add(const Comparison& comparison);
 
+  std::string text(const CloudPoint& point, const std::string& column) const;
   std::string json() const;
 };
 

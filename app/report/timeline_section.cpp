@@ -71,7 +71,12 @@ class TimelinePainter {
       drawing_.fill(bar, own ? kBlue : kPale);
       if (own && stalled > 0.3)
         drawing_.fill({bar.left, bar.bottom - stalled, bar.right, bar.bottom}, kOrange);
-      if (!slice.task.empty()) label(slice, bar, own && stalled < kBarHeight / 2 ? kWhite : kInk);
+      // A label goes in the taller of the two parts.
+      const bool on_blue = own && stalled < kBarHeight / 2;
+      const double split = own ? bar.bottom - stalled : bar.top;
+      if (!slice.task.empty())
+        label(slice, {bar.left, on_blue ? bar.top : split, bar.right, on_blue ? split : bar.bottom},
+              on_blue ? kWhite : kInk);
     }
   }
 
@@ -82,7 +87,7 @@ class TimelinePainter {
     const std::string text = !is_step ? slice.task : projects ? "P" : std::to_string(slice.step + 1);
     const Lettering lettering{Anchor::kMiddle, colour, 10};
     if (text_width(text, lettering) + 2 <= bar.right - bar.left)
-      drawing_.write({(bar.left + bar.right) / 2, (bar.top + bar.bottom) / 2 - 1}, text, lettering);
+      drawing_.write({(bar.left + bar.right) / 2, (bar.top + bar.bottom) / 2}, text, lettering);
   }
 
   void paint_latency(double bottom) {

@@ -47,6 +47,7 @@ TEST_CASE("figures keep three digits") {
   CHECK(figure(0) == "0");
   CHECK(figure(0.0012345) == "0.00123");
   CHECK(figure(16.74) == "16.7");
+  CHECK(figure(99.96) == "100");
   CHECK(figure(1234567.8) == "1,234,568");
 }
 

@@ -40,9 +40,10 @@ TEST_CASE("a sweep's points are plotted with the report's designs on the same ne
   run_program({"report", "--design", "small", "--network", folder / "net.toml", "--sweep", folder / "sweep",
                "--out", folder.path(), "--json"})
       .json();
-  CHECK_THAT(read_file(folder / "report.md"),
-             Contains("## Pareto front, on net\n") && Contains("## Pareto front, on small\n") &&
-                 Contains("On this network it visited 3") && Contains("results.json"));
+  CHECK_THAT(read_file(folder / "report.md"), Contains("## Pareto front, on net\n") &&
+                                                  Contains("## Pareto front, on small\n") &&
+                                                  Contains("On this network it visited 3") &&
+                                                  Contains("results.json") && Contains("| 3 | zu19eg |"));
   CHECK_THAT(read_file(folder / "figures/pareto-on-net.svg"),
              Contains("Highest frame rate (fps), higher is better") && Contains(">small</text>"));
   CHECK_THAT(read_file(folder / "figures/pareto-on-small-3.svg"),
