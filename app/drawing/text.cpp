@@ -59,6 +59,15 @@ std::string legible(std::string_view text) {
   return out;
 }
 
+std::string by_lines(std::string_view text, std::string (*convert)(std::string_view)) {
+  std::string out;
+  for (std::size_t from = 0, end = 0; end != text.npos; from = end + 1) {
+    end = text.find('\n', from);
+    out += (from > 0 ? "\n" : "") + convert(text.substr(from, end - from));
+  }
+  return out;
+}
+
 std::string markup_text(std::string_view text) {
   std::string out;
   for (const char letter : legible(text)) {

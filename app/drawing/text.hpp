@@ -12,6 +12,9 @@ namespace hydrate::drawing {
 // Valid UTF-8, with control characters spelt out, and U+FFFD for whatever is no character.
 std::string legible(std::string_view text);
 
+// Each line on its own, so that the breaks stay.
+std::string by_lines(std::string_view text, std::string (*convert)(std::string_view));
+
 // Legible, and safe between tags and in a quoted attribute, in HTML and in XML.
 std::string markup_text(std::string_view text);
 

@@ -54,16 +54,6 @@ std::string remarks_html(const std::vector<Remark>& remarks) {
   return element("ul", "remarks", items);
 }
 
-// Its lines stay as they are, so that it can be pasted.
-std::string command_html(const std::string& command) {
-  std::string html;
-  for (std::size_t from = 0, end = 0; end != std::string::npos; from = end + 1) {
-    end = command.find('\n', from);
-    html += (from > 0 ? "\n" : "") + markup_text(command.substr(from, end - from));
-  }
-  return element("pre", "", html);
-}
-
 std::string exhibit_html(const Exhibit& exhibit, const std::string& inner) {
   return fmt::format("<details{}>{}{}</details>\n", exhibit.folded ? "" : " open",
                      text_element("summary", "", exhibit.title), inner);
@@ -121,7 +111,8 @@ std::string section_html(const ReportSection& section, std::size_t number) {
   std::string html = text_element("h2", "", section.title) +
                      text_element("p", section.cards.empty() ? "lead" : "verdict", section.lead) +
                      cards_html(section.cards) + findings_html(section.findings) +
-                     cautions_html(section.cautions) + command_html(section.command);
+                     cautions_html(section.cautions) +
+                     element("pre", "", drawing::by_lines(section.command, markup_text));
   html += exhibits_html(section) + remarks_html(section.remarks);
   if (section.points) html += points_html(section.points());
   return fmt::format("<section id=\"s{}\">\n{}</section>\n", number, html);

@@ -12,23 +12,22 @@ namespace {
 Table card_table(const std::vector<HeadlineCard>& cards) {
   Table table{4, {"Figure", "Value", "Range", "Change"}};
   for (const auto& [label, value, unit, range, change] : cards)
-    table.rows.push_back({label, value + ' ' + unit, range, change});
+    table.rows.push_back({label, fmt::format("{} {}", value, unit), range, change});
   return table;
 }
 
 std::string terminal_remarks(const std::vector<Remark>& remarks) {
   std::string text;
   for (const auto& [subject, words] : remarks)
-    text += paragraph("- " + (subject.empty() ? "" : subject + ": ") + words);
+    text += paragraph(fmt::format("- {}{}{}", subject, subject.empty() ? "" : ": ", words));
   return text;
 }
-
-std::string markdown(std::string_view text) { return markdown_text(drawing::legible(text)); }
 
 std::string markdown_remarks(const std::vector<Remark>& remarks) {
   std::string text;
   for (const auto& [subject, words] : remarks)
-    text += "- " + (subject.empty() ? "" : "**" + markdown(subject) + ":** ") + markdown(words) + '\n';
+    text +=
+        "- " + (subject.empty() ? "" : "**" + markdown_text(subject) + ":** ") + markdown_text(words) + '\n';
   return text;
 }
 
@@ -38,11 +37,7 @@ std::vector<Remark> caution_remarks(const ReportSection& section) {
   return remarks;
 }
 
-std::string code_block(std::string_view code) {
-  std::string text = "    ";
-  for (const char letter : printable_lines(code)) text += letter == '\n' ? "\n    " : std::string(1, letter);
-  return text + '\n';
-}
+std::string code_line(std::string_view code) { return "    " + printable(code); }
 
 // With a blank line between them.
 std::string joined(std::vector<std::string> blocks) {
@@ -87,19 +82,20 @@ std::string document_text(const ReportDocument& document) {
 }
 
 std::string document_markdown(const ReportDocument& document) {
-  std::vector<std::string> blocks{"# " + markdown(document.title) + '\n', markdown(document.subtitle) + '\n'};
+  std::vector<std::string> blocks{"# " + markdown_text(document.title) + '\n',
+                                  markdown_text(document.subtitle) + '\n'};
   const auto add_title = [&](const Exhibit& exhibit) {
-    blocks.push_back("### " + markdown(exhibit.title) + '\n');
+    blocks.push_back("### " + markdown_text(exhibit.title) + '\n');
   };
   for (const ReportSection& section : document.sections) {
-    blocks.push_back("## " + markdown(section.title) + '\n');
-    if (!section.lead.empty()) blocks.push_back(markdown(section.lead) + '\n');
+    blocks.push_back("## " + markdown_text(section.title) + '\n');
+    if (!section.lead.empty()) blocks.push_back(markdown_text(section.lead) + '\n');
     if (!section.cards.empty()) blocks.push_back(card_table(section.cards).markdown());
     blocks.push_back(markdown_remarks(section.findings) + markdown_remarks(caution_remarks(section)));
-    if (!section.command.empty()) blocks.push_back(code_block(section.command));
+    if (!section.command.empty()) blocks.push_back(drawing::by_lines(section.command, code_line) + '\n');
     for (const ReportFigure& figure : section.figures) {
       add_title(figure);
-      blocks.push_back(fmt::format("![{}](figures/{}.svg)\n", markdown(figure.title), figure.name));
+      blocks.push_back(fmt::format("![{}](figures/{}.svg)\n", markdown_text(figure.title), figure.name));
     }
     for (const ReportTable& table : section.tables) {
       add_title(table);

@@ -4,6 +4,7 @@
 
 #include <map>
 
+#include "app/drawing/text.hpp"
 #include "app/report/document.hpp"
 #include "app/report/report.hpp"
 #include "app/write_together.hpp"
@@ -16,10 +17,12 @@ namespace fs = std::filesystem;
 using Files = std::map<std::string, std::string>;
 
 Files report_files(const Report& report, const ReportDocument& document) {
+  // A name may come from a file's, which need not be UTF-8.
+  const auto utf8 = [](const std::string& text) { return drawing::by_lines(text, drawing::legible); };
   Files files{{"report.html", document_html(document)},
-              {"report.md", document_markdown(document)},
-              {"report.csv", designs_csv(report)},
-              {"layers.csv", layers_csv(report)}};
+              {"report.md", utf8(document_markdown(document))},
+              {"report.csv", utf8(designs_csv(report))},
+              {"layers.csv", utf8(layers_csv(report))}};
   for (const ReportSection& section : document.sections) {
     for (const ReportFigure& figure : section.figures) {
       const drawing::Drawing picture = figure.draw(kFigureWidth);

@@ -55,7 +55,9 @@ class Page:
         self.evaluate("new Promise(done => requestAnimationFrame(() => requestAnimationFrame(done)))")
 
     def open(self, file: Path, width: int) -> None:
-        self.call("Emulation.setDeviceMetricsOverride", width=width, height=900, deviceScaleFactor=1, mobile=False)
+        self.call(
+            "Emulation.setDeviceMetricsOverride", width=width, height=900, deviceScaleFactor=1, mobile=False
+        )
         self.events.clear()
         self.call("Page.navigate", url=file.resolve().as_uri())
         while not any(event["method"] == "Page.loadEventFired" for event in self.events):
@@ -64,7 +66,9 @@ class Page:
 
     def screenshot(self, top: float, bottom: float) -> bytes:
         clip = {"x": 0, "y": top, "width": self.evaluate("innerWidth"), "height": bottom - top, "scale": 1}
-        return base64.b64decode(self.call("Page.captureScreenshot", clip=clip, captureBeyondViewport=True)["data"])
+        return base64.b64decode(
+            self.call("Page.captureScreenshot", clip=clip, captureBeyondViewport=True)["data"]
+        )
 
 
 @contextmanager
@@ -75,7 +79,11 @@ def chromium() -> Iterator[Page]:
         '--log-level=3 --disable-background-networking --host-resolver-rules="MAP * ~NOTFOUND" '
         "--remote-debugging-pipe 3<&0 4>&1 </dev/null >/dev/null"
     )
-    with tempfile.TemporaryDirectory(ignore_cleanup_errors=True) as profile:
-        with subprocess.Popen(["sh", "-c", script, profile], stdin=subprocess.PIPE, stdout=subprocess.PIPE) as process:
-            assert process.stdin and process.stdout
-            yield Page(process.stdin, process.stdout)
+    with (
+        tempfile.TemporaryDirectory(ignore_cleanup_errors=True) as profile,
+        subprocess.Popen(
+            ["sh", "-c", script, profile], stdin=subprocess.PIPE, stdout=subprocess.PIPE
+        ) as process,
+    ):
+        assert process.stdin and process.stdout
+        yield Page(process.stdin, process.stdout)

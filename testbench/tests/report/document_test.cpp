@@ -123,6 +123,7 @@ TEST_CASE("a name stays text in every file") {
 TEST_CASE("bytes that are no character can still be drawn") {
   CHECK(drawing::legible("é\xff\xc3(\xed\xa0\x80\xef\xbf\xbf\xc0\x80\x80😀") ==
         "é\uFFFD\uFFFD(\uFFFD\uFFFD\uFFFD😀");
+  CHECK(drawing::by_lines("a\xff\n\n\t\n", drawing::legible) == "a\uFFFD\n\n\\x09\n");
   drawing::Drawing picture{100, 20};
   picture.write({0, 10}, "a\xff\xef\xb7\x90");
   CHECK(drawing::pdf(picture, "\xfe").starts_with("%PDF"));

@@ -1,4 +1,4 @@
-"""Opens a report in Chromium, at a desktop's width and a phone's, and uses it. Its argument is the program."""
+"""Uses a report in Chromium, at a desktop's width and a phone's. Its argument is the program."""
 
 import json
 import random
@@ -20,11 +20,13 @@ PANEL = f"{PLOT}.parentNode.querySelector('.inspector')"
 # The labels that the browser's own layout makes overlap, or leave their figure.
 BAD_LABELS = """[...document.querySelectorAll('svg')].filter(svg => svg.checkVisibility()).flatMap(svg => {
   const frame = svg.getBoundingClientRect();
-  const labels = [...svg.querySelectorAll('text')].map(text => [text.textContent, text.getBoundingClientRect()]);
+  const labels = [...svg.querySelectorAll('text')];
+  const boxes = labels.map(label => label.getBoundingClientRect());
   const shared = (a, b) => Math.min(a.right, b.right) - Math.max(a.left, b.left) > 1 &&
                            Math.min(a.bottom, b.bottom) - Math.max(a.top, b.top) > 3;
-  return labels.filter(([, box], i) => box.left < frame.left - 1 || box.right > frame.right + 1 ||
-                                       labels.slice(0, i).some(([, other]) => shared(box, other))).map(([text]) => text);
+  const isBad = (box, i) => box.left < frame.left - 1 || box.right > frame.right + 1 ||
+                            boxes.slice(0, i).some(other => shared(box, other));
+  return labels.filter((_, i) => isBad(boxes[i], i)).map(label => label.textContent);
 })"""
 
 
@@ -53,8 +55,21 @@ def write_report(program: str, folder: Path) -> Path:
     sweep |= dict.fromkeys(("space", "visited", "simulated", "feasible"), POINTS)
     sweep["objectives"] = [{"figure": name, "maximise": False} for name in points[0]["figures"]]
     (folder / "results.json").write_text(json.dumps(sweep | {"points": points}))
-    (folder / "odd.toml").write_text(f"version = 1\nextends = 'small'\nname = {json.dumps(ODD)}\nnnpe.units = 8\n")
-    options = ["--design", "odd.toml", "--baseline", "small", "--network", "small", "--sweep", ".", "--out", "."]
+    (folder / "odd.toml").write_text(
+        f"version = 1\nextends = 'small'\nname = {json.dumps(ODD)}\nnnpe.units = 8\n"
+    )
+    options = [
+        "--design",
+        "odd.toml",
+        "--baseline",
+        "small",
+        "--network",
+        "small",
+        "--sweep",
+        ".",
+        "--out",
+        ".",
+    ]
     subprocess.run([program, "report", *options], cwd=folder, check=True, stdout=subprocess.DEVNULL)
     return folder / "report.html"
 
