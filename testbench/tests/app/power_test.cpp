@@ -2,6 +2,8 @@
 
 #include <catch2/catch.hpp>
 
+#include "app/commands.hpp"
+#include "app/summary.hpp"
 #include "model/base/files.hpp"
 #include "model/power/rtl_digest.hpp"
 #include "testbench/tests/app/program.hpp"

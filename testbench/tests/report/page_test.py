@@ -41,6 +41,7 @@ def sweep_point(number: int, dice: random.Random) -> dict[str, Any]:
         "settings": {"nnpe.units": number % 64 + 1},
         "front": "",
         "simulated": True,
+        "fits": feasible,
         "feasible": feasible,
         "pareto": number in FRONT,
         "reason": "" if feasible else ODD,
