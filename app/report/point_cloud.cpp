@@ -37,10 +37,17 @@ std::string verification_text(const Verification& verification) {
                      grouped(static_cast<double>(verification.compared)), verification.note);
 }
 
+// Short, but with every digit before the point.
+std::string json_number(double value) {
+  if (!std::isfinite(value)) return "null";
+  return std::abs(value) < 1e4 ? fmt::format("{:.5g}", value) : fmt::format("{:.0f}", value);
+}
+
 Texts settings_of(Design design) {
   Texts settings;
   for (const Key& key : design_keys(design)) {
-    if (key.name != "name" && key.name != "technology") settings.emplace_back(key.name, key.value());
+    if (key.name != "name" && key.name != "technology")
+      settings.emplace_back(key.name, plain_value(key.value()));
   }
   return settings;
 }
@@ -81,8 +88,10 @@ void PointCloud::add(const SweepPoint& point) {
   if (!point.simulated) ++unsimulated;
   if (!point.simulated || (!point.pareto && point.number % stride != 0)) return;
   Texts texts{{"design", point.design}, {"technology", point.technology}, {"front", point.front}};
-  texts.insert(texts.end(), point.settings.begin(), point.settings.end());
-  texts.insert(texts.end(), {{"infeasible", point.reason}, {"design file", point.design_file}});
+  for (const auto& [key, value] : point.settings) texts.emplace_back(key, plain_value(value));
+  texts.insert(texts.end(), {{"fits", point.fits ? "yes" : "no"},
+                             {"infeasible", point.reason},
+                             {"design file", point.design_file}});
   if (point.verification) texts.emplace_back("co-simulation", verification_text(*point.verification));
   const Standing standing = point.pareto     ? Standing::kFront
                             : point.feasible ? Standing::kDominated
@@ -111,8 +120,10 @@ void PointCloud::add(const Comparison& comparison) {
     Texts texts = settings_of(entry.summary.design);
     std::erase_if(texts, [&](const auto& setting) { return !shown.contains(setting.first); });
     texts.insert(texts.begin(), {"technology", entry.summary.technology.name});
-    texts.insert(texts.end(), {{"bottleneck", find_bottleneck(entry).sentence},
-                               {"caution", entry.label() == entry.name() ? "" : entry.label()}});
+    texts.insert(texts.end(), {{"fits", entry.fits() ? "yes" : "no"},
+                               {"bottleneck", find_bottleneck(entry).sentence},
+                               {"estimate", estimates_note(entry.stated)},
+                               {"note", entry.note}});
     const Standing standing = beside ? Standing::kBeside : standing_among(entry, comparison.entries);
     store(*this, {entry.name(), 0, standing, words.number(entry.is_fpga() ? "FPGA" : "ASIC")}, texts,
           figures_of(entry.summary, true));
@@ -130,8 +141,7 @@ std::string PointCloud::json() const {
   std::string rows;
   for (const CloudPoint& point : points) {
     std::vector<std::string> digits;
-    for (const double value : point.figures)
-      digits.push_back(std::isfinite(value) ? fmt::format("{:.6g}", value) : "null");
+    for (const double value : point.figures) digits.push_back(json_number(value));
     rows +=
         fmt::format("{}[{},{},[{}],[{}]]", rows.empty() ? "" : ",\n", one_line(point.name),
                     static_cast<int>(point.standing), fmt::join(point.texts, ","), fmt::join(digits, ","));
