@@ -15,7 +15,8 @@ double dram_peak_gb_s(const Design& design) {
 double bus_gb_s(const Design& design) { return design.clock_mhz * design.bus_bytes() / 1e3; }
 
 std::string block_ram_advice(const Design& design, const Resources& resources, const Technology& technology) {
-  if (!design.lstm.resident_rows.empty()) return "lstm.resident_rows = [] streams the LSTM's weights";
+  if (!design.lstm.resident_rows.empty() && !design.lstm.ultra_weights)
+    return "lstm.resident_rows = [] streams the LSTM's weights";
   const bool has_spare_ultra = resources.total.cost.ultra_rams < technology.device->ultra_rams / 2.0;
   return has_spare_ultra && design.nnpe.ultra_buffers < 3
              ? "raise nnpe.ultra_buffers, or lower nnpe.buffer_kib"
@@ -56,8 +57,9 @@ std::vector<Shortage> size_shortages(const Design& design, const Resources& reso
   compare("block_rams", "block RAMs", &Cost::block_rams, device.block_rams, "ceiling.blocks",
           block_ram_advice(design, resources, technology));
   compare("ultra_rams", "UltraRAMs", &Cost::ultra_rams, device.ultra_rams, "ceiling.blocks",
-          device.ultra_rams == 0 ? "set nnpe.ultra_buffers = 0"
-                                 : "lower nnpe.ultra_buffers, nnpe.buffer_kib or nnpe.lanes");
+          (device.ultra_rams == 0 ? "set nnpe.ultra_buffers = 0"
+                                  : "lower nnpe.ultra_buffers, nnpe.buffer_kib or nnpe.lanes") +
+              std::string(design.lstm.ultra_weights ? ", or set lstm.ultra_weights = false" : ""));
   return found;
 }
 

@@ -26,8 +26,8 @@ constexpr BlockShape kShapes[]{
 // clang-format on
 
 // A write enable covers nine of a block's bits, so a block may serve several lanes and depths.
-std::int64_t blocks_for(const Part& ram, std::int64_t block_bits, std::int64_t depth) {
-  const std::int64_t unit = std::min<std::int64_t>(block_bits, 9);
+std::int64_t blocks_for(const Part& ram, std::int64_t block_bits, std::int64_t depth, int enabled_bits = 9) {
+  const std::int64_t unit = std::min<std::int64_t>(block_bits, enabled_bits);
   const std::int64_t units = ram["WIDTH"] / ram["LANE_BITS"] * ceil_div(ram["LANE_BITS"], unit);
   return ceil_div(units * depth, block_bits / unit);
 }
@@ -54,7 +54,9 @@ RamMapping cheapest_block_ram(const Part& ram) {
 RamMapping map_ram(const Part& ram) {
   if (ram["ULTRA"] != 0) {
     const std::int64_t depth = ceil_div(ram["WORDS"], kUltraWords);
-    return {.ultra_rams = blocks_for(ram, kUltraBits, depth), .depth = depth};
+    // Its enables may cover eight bits instead.
+    return {.ultra_rams = std::min(blocks_for(ram, kUltraBits, depth), blocks_for(ram, kUltraBits, depth, 8)),
+            .depth = depth};
   }
   if (ram["WORDS"] > kMostWordsInLuts) return cheapest_block_ram(ram);
   // Eight LUTs hold 14 bits of 32 words, and share a write enable.

@@ -65,8 +65,12 @@ TEST_CASE(
 }
 
 TEST_CASE("the rule for RAM blocks is Yosys's") {
-  const auto [width, words, lane_bits, ultra] = GENERATE(table<int, int, int, int>(
-      {{512, 2352, 512, 0}, {64, 3136, 8, 0}, {64, 5000, 8, 1}, {16, 3000, 16, 0}, {128, 32, 16, 0}}));
+  const auto [width, words, lane_bits, ultra] = GENERATE(table<int, int, int, int>({{512, 2352, 512, 0},
+                                                                                    {64, 3136, 8, 0},
+                                                                                    {64, 5000, 8, 1},
+                                                                                    {128, 24576, 128, 1},
+                                                                                    {16, 3000, 16, 0},
+                                                                                    {128, 32, 16, 0}}));
   CAPTURE(width, words, lane_bits, ultra);
   const Part ram =
       part_of({.width_bits = width, .words = words, .lane_bits = lane_bits, .ultra = ultra != 0});
