@@ -119,7 +119,8 @@ void Journal::settle() {
   if (sorted_ == records()) return;
   std::ranges::sort(entries_.begin() + sorted_, entries_.end(), {}, &Line::point);
   std::ranges::inplace_merge(entries_, entries_.begin() + sorted_, {}, &Line::point);
-  entries_.erase(std::ranges::unique(entries_, {}, &Line::point).begin(), entries_.end());
+  const auto same = [](const Line& one, const Line& other) { return one.point == other.point; };
+  entries_.erase(std::unique(entries_.begin(), entries_.end(), same), entries_.end());
   sorted_ = records();
 }
 
