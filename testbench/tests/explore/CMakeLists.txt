@@ -8,3 +8,6 @@ add_test(NAME "explore: job arrays on a real Slurm"
 add_test(NAME "explore: memory is flat over 50,000 points" COMMAND test_explore "[.memory]")
 set_tests_properties("explore: job arrays on a real Slurm" "explore: memory is flat over 50,000 points"
                      PROPERTIES LABELS full TIMEOUT 3600 SKIP_REGULAR_EXPRESSION "SKIPPED:")
+
+add_test(NAME "explore: the sweeps find the best designs" COMMAND test_explore "[.best]")
+set_tests_properties("explore: the sweeps find the best designs" PROPERTIES LABELS full TIMEOUT 3600)
