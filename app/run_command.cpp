@@ -44,6 +44,16 @@ RunRequest make_request(const SharedOptions& shared, const RunOptions& options) 
   return request;
 }
 
+std::string resident_note(const Design& design, const Network& network) {
+  const Program program = compile(network, design, false);
+  const Program::Residence& kept = program.residence;
+  return fmt::format(
+      "The weights of {} of the {} convolutions stay on chip, in {} of the {} nnpe.resident_rows. All would "
+      "take {}.",
+      kept.layers, std::ranges::count(network.layers, LayerKind::kConvolution, &Layer::kind), kept.rows,
+      design.nnpe.resident_rows, kept.rows_for_all);
+}
+
 std::vector<std::string> notes_on(const RunOutput& run) {
   const Design& design = run.summary.design;
   const Origin& origin = run.network.origin;
@@ -57,6 +67,7 @@ std::vector<std::string> notes_on(const RunOutput& run) {
     notes.push_back(fmt::format("The network's hypervectors use {} of the design's {} dimensions.",
                                 run.network.classifier.dimensions, design.hd.dimensions));
   }
+  if (design.nnpe.resident_rows > 0) notes.push_back(resident_note(design, run.network));
   if (design.camera.fps > run.summary.max_fps) {
     notes.push_back(fmt::format(
         "camera.fps = {} is more than the design sustains, so a long run drops frames.", design.camera.fps));

@@ -48,6 +48,13 @@ struct Program {
   Address memory_bytes = 0;
   Cycle transfer_cycles = 0;  // the compiler's own estimate for the CNN, which it minimises
 
+  // What nnpe.resident_rows holds.
+  struct Residence {
+    int layers = 0;
+    std::int64_t rows = 0;
+    std::int64_t rows_for_all = 0;
+  } residence;
+
   int window = 0;
   int classes = 0;
   std::int64_t exemplar_bytes = 0;

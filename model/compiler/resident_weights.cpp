@@ -30,6 +30,7 @@ std::vector<std::optional<ResidentLayer>> keep_weights_on_chip(Builder& builder)
   std::ranges::stable_sort(order, {}, [&](int index) { return network.layers[index].output.shape.pixels(); });
 
   ResidentLayer next;
+  ResidentLayer all;
   std::int64_t weight_pitch = 0;
   std::int64_t scale_pitch = 0;
   Bytes scales;
@@ -39,6 +40,7 @@ std::vector<std::optional<ResidentLayer>> keep_weights_on_chip(Builder& builder)
     if (layer.kind != LayerKind::kConvolution) continue;
     const ParameterLayout layout = KernelRows(design, network.geometry(layer)).layout();
     const std::int64_t rows = layout.groups() * layout.rows_per_group();
+    all = {all.row + rows, all.group + layout.groups()};
     if (next.row + rows > design.nnpe.resident_rows || next.group + layout.groups() > resident_groups(design))
       continue;
     kept[index] = next;
@@ -52,6 +54,9 @@ std::vector<std::optional<ResidentLayer>> keep_weights_on_chip(Builder& builder)
     const auto first_row = packed.begin() + whole.scale_beats * design.bus_bytes();
     weights.insert(weights.end(), first_row, first_row + rows * weight_pitch);
   }
+  builder.program.residence = {
+      static_cast<int>(std::ssize(kept) - std::ranges::count_if(kept, std::logical_not{})), next.row,
+      std::max(all.row, 2 * all.group - 1)};
   if (next.row == 0) return kept;
 
   const std::int64_t scale_bytes = next.group * scale_pitch;

@@ -30,6 +30,15 @@ SaturatedPace saturate(const Workload& workload) {
           ceil_div(trial.bursts() - filling_bursts, kSteady)};
 }
 
+// Of latency, in cycles a frame. The first quarter is left to settle.
+Cycle slope(std::span<const FrameResult> results) {
+  const std::int64_t part = std::ssize(results) * 3 / 8;
+  Cycle growth = 0;
+  for (auto late = results.end() - part; late != results.end(); ++late)
+    growth += late->latency - late[-part].latency;
+  return growth / (part * part);
+}
+
 // Cycles by which latency grows from frame to frame under a steady camera, or none if a frame is dropped.
 std::optional<Cycle> latency_growth(const Workload& workload, Cycle period, std::int64_t frame_bursts) {
   constexpr std::int64_t kTrialBursts = 200'000;
@@ -45,13 +54,13 @@ std::optional<Cycle> latency_growth(const Workload& workload, Cycle period, std:
   const auto [least, most] = std::ranges::minmax(std::span(results).subspan(1), {}, &FrameResult::latency);
   if (most.latency - least.latency <= period / (2 * kMarginShare)) return 0;
 
-  // Otherwise the first quarter of a longer trial is left to settle.
+  // A queue may fill and then stand still, so a long trial's first half and quarter count too.
+  constexpr std::size_t kLeastPart = 24;
   if (!trial.run_without_drop(frames)) return std::nullopt;
-  const std::int64_t part = frames * 3 / 8;
-  Cycle growth = 0;
-  for (auto late = results.end() - part; late != results.end(); ++late)
-    growth += late->latency - late[-part].latency;
-  return growth / (part * part);
+  Cycle growth = slope(results);
+  for (std::size_t part = results.size() / 2; part >= kLeastPart && 8 * part > results.size(); part /= 2)
+    growth = std::max(growth, slope(std::span(results).first(part)));
+  return growth;
 }
 
 }  // namespace

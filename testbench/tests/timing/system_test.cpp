@@ -132,6 +132,14 @@ TEST_CASE("max_fps holds over a long run where the saturated pace does not") {
   CHECK(results.at(190).latency < results.at(20).latency * 102 / 100);
 }
 
+TEST_CASE("max_fps is not a rate at which a queue fills and then stands still") {
+  const auto results =
+      timed("small", {"nnpe.units=32", "bus.width_bits=256", "bus.outstanding_reads=1", "hd.encoder_bits=64"},
+            400)
+          .measurement.results;
+  CHECK(results.at(390).latency < results.at(10).latency * 108 / 100);
+}
+
 TEST_CASE("at max_fps no frame drops and no queue grows but a little faster they do") {
   const auto [name, setting] = GENERATE(table<std::string, std::string>({
       {"zu19eg", "nnpe.units=8"},   // bound by the NNPE
