@@ -3,6 +3,7 @@
 #include <sstream>
 
 #include "app/json.hpp"
+#include "model/base/digest.hpp"
 #include "model/base/error.hpp"
 #include "model/base/files.hpp"
 #include "model/base/process.hpp"
@@ -49,8 +50,8 @@ RegressionResult load_share(const fs::path& file, const RegressionPlan& plan) {
 RegressionResult run_regression_on_slurm(const RegressionPlan& plan, const Workers& workers,
                                          const std::vector<std::string>& command_line,
                                          const Progress& progress) {
-  const std::string inputs = shell_line(command_line) + hash_of(read_file(plan.program)) +
-                             identity_of(read_sources(plan.rtl.folder));
+  const std::string inputs =
+      shell_line(command_line) + hash_of_file(plan.program) + identity_of(read_sources(plan.rtl.folder));
   const fs::path folder = plan.failures / ("slurm-" + hash_of(inputs));
   const bool had_parent = fs::exists(plan.failures);
   std::error_code ignored;  // writing names the cause

@@ -6,6 +6,7 @@
 #include <array>
 #include <set>
 
+#include "model/base/digest.hpp"
 #include "model/base/error.hpp"
 #include "model/base/files.hpp"
 #include "synthesis/liberty_cells.hpp"

@@ -9,6 +9,7 @@
 #include <thread>
 #include <utility>
 
+#include "model/base/digest.hpp"
 #include "model/base/error.hpp"
 #include "model/base/files.hpp"
 #include "model/base/process.hpp"

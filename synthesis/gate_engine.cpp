@@ -2,6 +2,7 @@
 
 #include <nlohmann/json.hpp>
 
+#include "model/base/digest.hpp"
 #include "model/base/error.hpp"
 #include "model/base/files.hpp"
 #include "synthesis/gate_circuit.hpp"

@@ -28,16 +28,6 @@ void judge(PointRecord& record, const Sweep& sweep, const Summary& summary) {
   }
 }
 
-void judge_rate(PointRecord& record, const Summary& summary, std::int64_t dropped_frames) {
-  const double wanted = summary.design.camera.fps;
-  if (dropped_frames == 0 && wanted <= summary.max_fps) return;
-  record.breaches.push_back(
-      {"keeps up with camera.fps", summary.max_fps, wanted == 0 ? summary.max_fps : wanted,
-       wanted > summary.max_fps
-           ? fmt::format("It sustains {:.4g} frames a second, and camera.fps is {}.", summary.max_fps, wanted)
-           : fmt::format("It drops {} frames at {:.4g} frames a second.", dropped_frames, summary.fps())});
-}
-
 }  // namespace
 
 std::string PointRecord::reason() const {
@@ -111,7 +101,7 @@ void Evaluator::fill(PointRecord& record, bool may_simulate) const {
   const Summary summary = summarise(design, technology, measurement);
   record.simulated = true;
   judge(record, sweep_, summary);
-  judge_rate(record, summary, measurement.dropped_frames);
+  if (const auto lag = rate_shortage(summary, measurement.dropped_frames)) record.breaches.push_back(*lag);
 }
 
 const Network& Evaluator::network(const std::string& file, int hd_dimensions) const {

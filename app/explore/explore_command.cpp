@@ -39,12 +39,13 @@ void add_caveats(Harvest& found, const Sweep& sweep, const Evaluator& evaluator)
   found.overview.notes.insert(found.overview.notes.end(), caveats.begin(), caveats.end());
 }
 
-ExitStatus status_of(const Harvest& found) {
+ExitStatus status_of(const Harvest& found, bool verifies) {
   const auto failed = [](const ParetoPoint& pareto) {
     return pareto.point.verification && !pareto.point.verification->passed;
   };
-  if (std::ranges::any_of(found.pareto, failed)) return kMismatch;
-  return found.internal_errors > 0 ? kOwnFault : kSuccess;
+  if (verifies && std::ranges::any_of(found.pareto, failed)) return kMismatch;
+  if (found.internal_errors > 0) return kOwnFault;
+  return verifies && found.pareto.empty() ? kMismatch : kSuccess;
 }
 
 }  // namespace
@@ -61,7 +62,10 @@ Outcome explore_command(const ExploreOptions& options, const std::vector<std::st
     return {};
   }
 
+  check_verify_options(options.verify);
   Journal journal(prepare_folder(options.folder), inputs);
+  const std::int64_t budget = std::min<std::int64_t>(sweep.budget, sweep.space());
+  journal.check_budget(budget);
   const auto show_progress = [&] {
     if (sweep.is_searched()) return progress("searching; simulations", journal.simulations(), sweep.budget);
     progress("evaluating points", journal.records(), sweep.space());
@@ -77,15 +81,25 @@ Outcome explore_command(const ExploreOptions& options, const std::vector<std::st
   runners.collect_arrays(arrays);
 
   Harvest found = harvest(sweep, journal);
+  found.overview.network_digests = network_digests(sweep, inputs);
   add_caveats(found, sweep, evaluator);
+  if (options.verify.wanted && found.pareto.empty())
+    found.overview.notes.emplace_back("The front is empty, so --verify compared nothing.");
+  recall_verifications(found, options.folder);
+  journal.finish(budget);
   write_results(options.folder, sweep, journal, found);
   if (options.verify.wanted) {
     verify_front(found, sweep, options.folder, options.verify, workers.threads(), progress);
     write_results(options.folder, sweep, journal, found);
   }
-  const ExploreOutput output{found, options.folder, resumed, journal.damaged_lines(),
-                             std::chrono::duration<double>(std::chrono::steady_clock::now() - began).count()};
-  return {json ? explore_json(output) : explore_text(output), status_of(found)};
+  const ExploreOutput output{found,
+                             options.folder,
+                             resumed,
+                             journal.damaged_lines(),
+                             std::chrono::duration<double>(std::chrono::steady_clock::now() - began).count(),
+                             sweep.bases.size() > 1,
+                             options.verify.wanted};
+  return {json ? explore_json(output) : explore_text(output), status_of(found, options.verify.wanted)};
 }
 
 }  // namespace hydrate

@@ -36,17 +36,24 @@ std::string figure_cell(const Figures& figures, const std::string& name) {
   return figures.contains(name) ? figure(figures.at(name)) : "-";
 }
 
-std::string front_text(std::span<const ParetoPoint> front, const SweepOverview& overview) {
+std::string front_text(std::span<const ParetoPoint> front, const ExploreOutput& output) {
   // The settings that tell the points apart; a lone point shows its first ones.
   const Names first = names_of(front[0].point);
   std::vector<std::size_t> columns;
-  for (std::size_t column = 0; column < first.size() && columns.size() < kMostSettings; ++column) {
+  for (std::size_t column = 0; column < first.size(); ++column) {
     const auto differs = [&](const ParetoPoint& each) {
       return names_of(each.point)[column] != first[column];
     };
-    if (front.size() == 1 ? column > 0 : std::ranges::any_of(front, differs)) columns.push_back(column);
+    if (column == 0 ? output.several_designs : front.size() == 1 || std::ranges::any_of(front, differs))
+      columns.push_back(column);
   }
-  const std::vector<std::string> figures = shown_figures(overview);
+  std::string hidden;
+  if (columns.size() > kMostSettings) {
+    hidden = fmt::format("Of {} settings that {}, {} are shown; results.csv has them all.\n", columns.size(),
+                         front.size() == 1 ? "it has" : "differ", kMostSettings);
+    columns.resize(kMostSettings);
+  }
+  const std::vector<std::string> figures = shown_figures(output.found.overview);
   Table table{1 + columns.size(), {"Point"}};
   for (const std::size_t column : columns) table.header.push_back(first[column].first);
   table.header.insert(table.header.end(), figures.begin(), figures.end());
@@ -61,16 +68,17 @@ std::string front_text(std::span<const ParetoPoint> front, const SweepOverview& 
   const std::string& label = front[0].point.front;
   return fmt::format("\nPareto front{}: {} point{}{}\n{}", label.empty() ? "" : " for " + printable(label),
                      grouped(front.size()), front.size() == 1 ? "" : "s",
-                     rows < front.size() ? fmt::format(", of which {} are shown", rows) : "", table.text());
+                     rows < front.size() ? fmt::format(", of which {} are shown", rows) : "",
+                     table.text() + hidden);
 }
 
-std::string verification_text(const Harvest& found) {
+std::string verification_text(const Harvest& found, bool is_fresh) {
   Table table{2, {"Point", "co-simulation", "comparisons"}};
   const std::array figures{"accelerator_power_w", "system_power_w", "energy_per_frame_mj"};
   table.header.insert(table.header.end(), figures.begin(), figures.end());
   std::string notes;
   for (const auto& [index, point] : found.pareto) {
-    if (!point.verification) return "";
+    if (!point.verification) continue;
     const Verification& verified = *point.verification;
     table.rows.push_back(
         {fmt::to_string(point.number), verified.passed ? "passed" : "FAILED", grouped(verified.compared)});
@@ -81,9 +89,11 @@ std::string verification_text(const Harvest& found) {
       notes += paragraph(fmt::format("Point {}{}: {}", point.number,
                                      verified.passed ? ", with real activity" : "", verified.note));
   }
-  return table.rows.empty()
-             ? ""
-             : "\nPower from real activity, and in brackets the sweep's\n" + table.text() + notes;
+  if (table.rows.empty()) return "";
+  if (!is_fresh)
+    notes += fmt::format("These verdicts are from an earlier --verify, and cover {} of {} Pareto points.\n",
+                         table.rows.size(), found.pareto.size());
+  return "\nPower from real activity, and in brackets the sweep's\n" + table.text() + notes;
 }
 
 }  // namespace
@@ -104,10 +114,10 @@ std::string explore_text(const ExploreOutput& output) {
   for (auto begin = found.pareto.begin(); begin != found.pareto.end();) {
     const auto end = std::find_if(begin, found.pareto.end(),
                                   [&](auto& each) { return each.point.front != begin->point.front; });
-    text += front_text({begin, end}, overview);
+    text += front_text({begin, end}, output);
     begin = end;
   }
-  text += verification_text(found);
+  text += verification_text(found, output.verified_now);
   if (!found.reasons.empty()) text += "\nThe commonest reasons for infeasibility, each with an example\n";
   for (std::size_t rank = 0; rank < std::min(found.reasons.size(), kMostReasons); ++rank) {
     const auto& [constraint, points, example] = found.reasons[rank];

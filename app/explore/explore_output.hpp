@@ -11,6 +11,8 @@ struct ExploreOutput {
   std::int64_t resumed = 0;  // simulations that earlier runs had left
   std::int64_t damaged_lines = 0;
   double host_seconds = 0;
+  bool several_designs = false;
+  bool verified_now = false;  // otherwise any verifications are earlier runs'
 };
 
 std::string explore_text(const ExploreOutput& output);

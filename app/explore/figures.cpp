@@ -86,6 +86,16 @@ std::vector<Shortage> broken_limits(const std::vector<FigureLimit>& limits, cons
   return broken;
 }
 
+std::optional<Shortage> rate_shortage(const Summary& summary, std::int64_t dropped_frames) {
+  const double wanted = summary.design.camera.fps;
+  if (dropped_frames == 0 && wanted <= summary.max_fps) return std::nullopt;
+  return Shortage{
+      "keeps up with camera.fps", summary.max_fps, wanted == 0 ? summary.max_fps : wanted,
+      wanted > summary.max_fps
+          ? fmt::format("It sustains {:.4g} frames a second, and camera.fps is {}.", summary.max_fps, wanted)
+          : fmt::format("It drops {} frames at {:.4g} frames a second.", dropped_frames, summary.fps())};
+}
+
 double on_ratio_scale(double value) { return std::asinh(1e6 * value); }
 
 }  // namespace hydrate

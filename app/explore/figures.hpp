@@ -33,6 +33,9 @@ Figures figures_of(const Summary& summary, bool simulated);
 // A shortage for each bound that a figure passes. A figure that is absent passes none.
 std::vector<Shortage> broken_limits(const std::vector<FigureLimit>& limits, const Figures& figures);
 
+// Where the design does not keep up with its camera.
+std::optional<Shortage> rate_shortage(const Summary& summary, std::int64_t dropped_frames);
+
 // Close to a logarithm, so that differences are ratios, but finite at 0.
 double on_ratio_scale(double value);
 

@@ -1,29 +1,17 @@
 #include "app/explore/fingerprint.hpp"
 
 #include <fmt/core.h>
-#include <xxhash.h>
 
 #include <cmath>
-#include <fstream>
 
 #include "model/base/configs.hpp"
-#include "model/base/error.hpp"
+#include "model/base/digest.hpp"
 #include "model/base/process.hpp"
-#include "testbench/cosim/rtl_sources.hpp"
 
 namespace hydrate {
 namespace {
 
-// In pieces, since a program or a network would otherwise be most of a sweep's memory.
-std::string hash_of_file(const std::filesystem::path& path) {
-  std::ifstream file(path, std::ios::binary);
-  if (!file) refuse("{}: cannot be read", path.string());
-  std::string piece(1 << 16, '\0');
-  XXH64_hash_t hash = 0;
-  while (file.read(piece.data(), std::ssize(piece)).gcount() > 0)
-    hash = XXH3_64bits_withSeed(piece.data(), file.gcount(), hash);
-  return fmt::format("{:016x}", hash);
-}
+std::string name_of_network(const Setting& network) { return "network " + network.shown; }
 
 // Without comments, lines or folders, none of which change a result.
 std::string meaning_of(const std::vector<Setting>& settings) {
@@ -55,12 +43,19 @@ Fingerprint fingerprint_of(const Sweep& sweep) {
   for (const Setting& design : sweep.files("design"))
     hashes["design " + design.shown] = hash_of(meaning_of(sweep.bases.at(text_of(design))));
   for (const Setting& network : sweep.files("network"))
-    hashes["network " + network.shown] = hash_of_file(find_config("networks", text_of(network)));
+    hashes[name_of_network(network)] = hash_of_file(find_config("networks", text_of(network)));
   for (const Setting& technology : sweep.files("technology")) {
     for (const auto& file : config_chain("technologies", text_of(technology)))
       hashes["technology " + technology.shown] += hash_of_file(file);
   }
   return hashes;
+}
+
+std::map<std::string, std::string> network_digests(const Sweep& sweep, const Fingerprint& inputs) {
+  std::map<std::string, std::string> digests;
+  for (const Setting& network : sweep.files("network"))
+    digests[network.shown] = inputs.at(name_of_network(network));
+  return digests;
 }
 
 }  // namespace hydrate

@@ -13,4 +13,7 @@ using Fingerprint = std::map<std::string, std::string>;
 
 Fingerprint fingerprint_of(const Sweep& sweep);
 
+// By the names that the sweep gives its networks.
+std::map<std::string, std::string> network_digests(const Sweep& sweep, const Fingerprint& inputs);
+
 }  // namespace hydrate

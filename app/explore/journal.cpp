@@ -14,6 +14,7 @@ namespace hydrate {
 namespace {
 
 constexpr int kJournalFormat = 1;
+constexpr const char* kFinished = "finished_budget";
 
 // A line without its break was cut short, or is still being written.
 bool whole_line(std::istream& file, std::string& line) { return std::getline(file, line) && !file.eof(); }
@@ -42,6 +43,12 @@ std::optional<PointRecord> record_of(const std::string& line) {
   }
 }
 
+std::optional<std::int64_t> finished_budget_of(const std::string& line) {
+  const Json json = Json::parse(line, nullptr, false);
+  if (!json.contains(kFinished) || !json[kFinished].is_number_integer()) return std::nullopt;
+  return json[kFinished].get<std::int64_t>();
+}
+
 }  // namespace
 
 Journal::Journal(std::filesystem::path path, const Fingerprint& inputs)
@@ -63,6 +70,8 @@ Journal::Journal(std::filesystem::path path, const Fingerprint& inputs)
   for (size_ = has_header ? std::ssize(line) + 1 : 0; whole_line(in_, line); size_ += std::ssize(line) + 1) {
     if (const auto record = record_of(line)) {
       note(*record);
+    } else if (const auto budget = finished_budget_of(line)) {
+      finished_budget_ = *budget;
     } else {
       ++damaged_lines_;
     }
@@ -85,6 +94,20 @@ void Journal::refuse_header(const std::string& line) const {
       "remove the folder",
       path_.parent_path().string(),
       changed.empty() ? "the inputs" : fmt::to_string(fmt::join(changed, " and ")));
+}
+
+void Journal::check_budget(std::int64_t budget) const {
+  if (budget >= finished_budget_) return;
+  refuse(
+      "{}: these results need a search.budget of at least {}, and the sweep has {}. They are untouched: "
+      "raise it, or choose another --out",
+      path_.parent_path().string(), finished_budget_, budget);
+}
+
+void Journal::finish(std::int64_t budget) {
+  if (budget <= finished_budget_) return;
+  finished_budget_ = budget;
+  append(one_line({{kFinished, budget}}));
 }
 
 void Journal::append(const std::string& line) {

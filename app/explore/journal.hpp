@@ -30,7 +30,11 @@ class Journal {
   std::int64_t simulations() const { return simulations_; }
   std::int64_t damaged_lines() const { return damaged_lines_; }
 
-  // The results are the visited points, since an earlier run with a larger budget may have left others.
+  // The results of a smaller budget would replace better ones, so it refuses one below any that has finished.
+  void check_budget(std::int64_t budget) const;
+  void finish(std::int64_t budget);
+
+  // The results are the visited points, since an interrupted run with a larger budget may have left others.
   void mark_visited(PointIndex point) { entry(point).visited = 1; }
   bool was_visited(PointIndex point);
   void for_each_visited(const std::function<void(const PointRecord&)>& take);  // by index
@@ -58,6 +62,7 @@ class Journal {
   std::int64_t sorted_ = 0;  // of the first entries
   std::int64_t simulations_ = 0;
   std::int64_t damaged_lines_ = 0;
+  std::int64_t finished_budget_ = 0;
 };
 
 }  // namespace hydrate

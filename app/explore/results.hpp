@@ -55,6 +55,7 @@ struct SweepOverview {
   std::int64_t points = 0, simulated = 0, feasible = 0;
   std::vector<Objective> objectives;
   std::vector<FigureLimit> limits;
+  std::map<std::string, std::string> network_digests;  // of their files, by the points' names for them
   std::vector<std::string> notes;  // sentences, such as the floor that no point gets under
 };
 

@@ -2,6 +2,7 @@
 
 #include <fmt/format.h>
 
+#include <fstream>
 #include <regex>
 #include <set>
 
@@ -65,6 +66,8 @@ std::string csv_line(const Cells& cells, std::string Cells::value_type::*part) {
   return line.csv();
 }
 
+std::string opening_of(const std::string& number) { return fmt::format("# Point {} of the sweep ", number); }
+
 std::string design_file(const Sweep& sweep, const ParetoPoint& pareto) {
   Design design = design_at(sweep, pareto.index);
   design.name += fmt::format("-{}", pareto.point.number);
@@ -73,18 +76,28 @@ std::string design_file(const Sweep& sweep, const ParetoPoint& pareto) {
                   text_of(in_force(sweep.settings_at(pareto.index), "network")), "--design",
                   fs::path(pareto.point.design_file).filename()});
   // As JSON strings, since a TOML comment holds neither line breaks nor bytes that are not UTF-8.
-  return fmt::format("# Point {} of the sweep {}. This gives its figures:\n# {}\n{}", pareto.point.number,
-                     one_line(sweep.name), printable(plain_value(one_line(command))), design_toml(design));
+  return fmt::format("{}{}. This gives its figures:\n# {}\n{}",
+                     opening_of(fmt::to_string(pareto.point.number)), one_line(sweep.name),
+                     printable(plain_value(one_line(command))), design_toml(design));
+}
+
+// A user's file may have such a name too, but then it does not open with that number.
+bool is_our_design(const fs::path& file) {
+  static const std::regex pattern(R"(point-(\d+)\.toml)");
+  const std::string name = file.filename();
+  std::smatch match;
+  std::string line;
+  return std::regex_match(name, match, pattern) && std::getline(std::ifstream(file), line) &&
+         line.starts_with(opening_of(match[1]));
 }
 
 void remove_leftovers(const fs::path& folder, const std::set<fs::path>& wanted) {
-  const std::regex ours(R"(point-\d+\.toml|(point-\d+\.toml|results\.csv|results\.json)\.\d+\.part)");
+  const std::regex draft(R"((point-\d+\.toml|results\.csv|results\.json)\.\d+\.part)");
   std::error_code ignored;
   for (const fs::path& inner : {folder, folder / kParetoFolder}) {
     for (const auto& file : fs::directory_iterator(inner, ignored)) {
-      const bool is_draft = file.path().extension() == ".part";
-      if ((is_draft || inner != folder) && !wanted.contains(file) &&
-          std::regex_match(file.path().filename().string(), ours))
+      if (std::regex_match(file.path().filename().string(), draft) ||
+          (inner != folder && !wanted.contains(file) && is_our_design(file)))
         fs::remove(file, ignored);
     }
   }

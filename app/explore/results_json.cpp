@@ -9,7 +9,7 @@
 namespace hydrate {
 namespace {
 
-constexpr int kResultsFormat = 1;
+constexpr int kResultsFormat = 2;
 
 std::optional<double> bound(const Json& limit, const char* name) {
   return limit.contains(name) ? std::optional(limit[name].get<double>()) : std::nullopt;
@@ -23,6 +23,7 @@ SweepOverview overview_of(const Json& json) {
                          .points = json.at("visited"),
                          .simulated = json.at("simulated"),
                          .feasible = json.at("feasible"),
+                         .network_digests = json.at("network_digests"),
                          .notes = json.at("notes")};
   for (const Json& objective : json.at("objectives"))
     overview.objectives.push_back({objective.at("figure"), objective.at("maximise")});
@@ -62,6 +63,7 @@ Json overview_json(const SweepOverview& overview) {
             {"searched", overview.searched},   {"space", overview.space},       {"visited", overview.points},
             {"simulated", overview.simulated}, {"feasible", overview.feasible}, {"objectives", Json::array()},
             {"limits", Json::array()},         {"notes", overview.notes}};
+  json["network_digests"] = overview.network_digests;
   for (const auto& [figure, maximise] : overview.objectives)
     json["objectives"].push_back({{"figure", figure}, {"maximise", maximise}});
   for (const auto& [figure, least, most] : overview.limits) {

@@ -1,6 +1,7 @@
 #include "app/explore/runners.hpp"
 
 #include <fmt/format.h>
+#include <unistd.h>
 
 #include <iterator>
 #include <sstream>
@@ -77,13 +78,23 @@ void Runners::run_on_slurm(const std::vector<PointIndex>& points, const Fingerpr
 
 void Runners::collect_arrays(const fs::path& parent) const {
   std::error_code ignored;  // mostly there is none
+  bool is_used = workers.slurm_tasks.has_value();
   for (const auto& array : fs::directory_iterator(parent, ignored)) {
+    if (!array.path().filename().string().starts_with("hydrate-")) continue;
+    bool is_ours = false;
     for (const auto& file : fs::directory_iterator(array, ignored)) {
+      if (file.path().extension() != kJournalExtension ||
+          !fs::exists(fs::path(file).replace_extension(), ignored))
+        continue;
       std::int64_t offset = 0;
-      if (file.path().extension() == kJournalExtension) journal.absorb(file, offset);
+      journal.absorb(file, offset);
+      is_ours |= offset > 0;  // it has this sweep's header
     }
+    if (!is_ours) continue;
+    fs::remove_all(array, ignored);
+    is_used = true;
   }
-  fs::remove_all(parent, ignored);
+  if (is_used) rmdir(parent.c_str());  // only if it is an empty folder
 }
 
 void run_sweep_task(const Evaluator& evaluator, const Fingerprint& inputs, const Workers& workers,

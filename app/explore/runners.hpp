@@ -19,7 +19,7 @@ struct Runners {
                     const std::vector<std::string>& command_line, const std::filesystem::path& parent) const;
 
   // Takes what the tasks of an interrupted run have left. Those that still run see their lists gone, and
-  // stop.
+  // stop. Whatever else is in `parent` stays.
   void collect_arrays(const std::filesystem::path& parent) const;
 };
 

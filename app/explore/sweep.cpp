@@ -119,9 +119,12 @@ std::vector<std::string> Sweep::varied_keys() const {
 
 SweepPoint Sweep::describe(PointIndex point) const {
   const std::vector<Setting> settings = settings_at(point);
-  SweepPoint described{.design = text_of(in_force(settings, "name")),
-                       .technology = in_force(settings, "technology").shown,
-                       .network = in_force(settings, "network").shown};
+  // The names of two designs may be the same, unlike their files.
+  const bool is_renamed = bases.size() == 1 && has_key(fixed, "name");
+  SweepPoint described{
+      .design = is_renamed ? text_of(in_force(settings, "name")) : in_force(settings, "design").shown,
+      .technology = in_force(settings, "technology").shown,
+      .network = in_force(settings, "network").shown};
   for (const std::string& key : varied_keys())
     described.settings.emplace_back(key, value_as_toml(in_force(settings, key)));
   std::vector<std::string> labels;

@@ -25,6 +25,7 @@ class SweepReader {
   Sweep read() {
     source_.allow_only(top_, {"design", "technology", "network", "frames", "objectives", "front_for_each",
                               "set", "axes", "constraints", "search"});
+    refuse_late_keys();
     sweep_.name = file_.stem();
     sweep_.frames = kDefaultFrames;
     source_.read(top_, "frames", sweep_.frames, 1, 10'000);
@@ -44,6 +45,21 @@ class SweepReader {
   const toml::table& section(const char* name, const char* example) const {
     static const toml::table absent;
     return top_.contains(name) ? source_.table(*top_.get(name), name, example) : absent;
+  }
+
+  // In TOML, a key below a table's heading is that table's.
+  void refuse_late_keys() const {
+    for (const auto& [heading, table] : top_) {
+      if (!table.is_table()) continue;
+      std::vector keys{"frames", "objectives", "front_for_each"};
+      if (heading != "set" && heading != "axes") keys.insert(keys.end(), {"design", "technology", "network"});
+      for (const char* key : keys) {
+        const toml::node* node = table.as_table()->get(key);
+        if (!node || node->is_array_of_tables()) continue;  // an axis of tables may have any name
+        refuse("{}: {} stands under [{}], and belongs above the file's first table", source_.place(*node),
+               key, heading.str());
+      }
+    }
   }
 
   void read_space() {

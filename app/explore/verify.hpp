@@ -2,6 +2,7 @@
 #pragma once
 
 #include "app/explore/harvest.hpp"
+#include "model/base/process.hpp"
 #include "model/base/progress.hpp"
 
 namespace hydrate {
@@ -14,7 +15,17 @@ struct VerifyOptions {
   std::optional<std::filesystem::path> rtl_folder;
 };
 
-// Gives each Pareto point its verification; its design file must be written. A pass is kept for later runs.
+// Refuses a video or a copy of the RTL that no co-simulation could use.
+void check_verify_options(const VerifyOptions& options);
+
+// A design that cosim refuses has failed. Throws where cosim itself has.
+Verification verification_by(const ProcessResult& cosim, const std::vector<FigureLimit>& limits);
+
+// Gives each Pareto point the last verdict that an earlier run has kept on it.
+void recall_verifications(Harvest& found, const std::filesystem::path& folder);
+
+// Gives each Pareto point its verification, and keeps it; its design file must be written. A kept pass of the
+// same inputs stands.
 void verify_front(Harvest& found, const Sweep& sweep, const std::filesystem::path& folder,
                   const VerifyOptions& options, int jobs, const Progress& progress);
 

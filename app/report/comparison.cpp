@@ -1,6 +1,8 @@
 #include "app/report/comparison.hpp"
 
 #include <algorithm>
+#include <cmath>
+#include <tuple>
 
 namespace hydrate {
 
@@ -24,8 +26,14 @@ Gain gain_between(const std::vector<Entry>& entries, Against against, std::size_
 std::size_t Comparison::lead() const {
   const std::vector<Gain> rivals = gains_against(Against::kBaseline);
   if (rivals.empty()) return 0;
+  const auto camera_fps = [&](std::size_t entry) {
+    const double fps = entries[entry].stated.camera.fps;
+    return fps == 0 ? HUGE_VAL : fps;
+  };
+  // A camera slower than the baseline's saves power by doing less work, which is no merit of the design.
   const auto merit = [&](const Gain& gain) {
-    return std::pair{entries[gain.design].is_sound(), gain.power_latency.value};
+    return std::tuple{entries[gain.design].is_sound(),
+                      std::min(camera_fps(gain.design), camera_fps(gain.baseline)), gain.power_latency.value};
   };
   return std::ranges::max(rivals, {}, merit).design;
 }

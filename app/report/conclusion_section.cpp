@@ -31,11 +31,41 @@ std::string ranged_change(const Ranged& gain, const char* what) {
   return fmt::format("{} ({}x to {}x)", text, figure(shown.least), figure(shown.most));
 }
 
+bool cameras_differ(const Entry& one, const Entry& other) {
+  return one.stated.camera.fps != other.stated.camera.fps;
+}
+
+// "zu19eg at 30.0 fps"
+std::string at_its_rate(const Entry& entry) {
+  return fmt::format("{} at {} fps", entry.name(), figure(entry.summary.fps()));
+}
+
 std::string gain_sentence(const Comparison& comparison, const Gain& gain) {
-  return fmt::format(
-      "Against {}, {} has {} latency, {} frame rate, {} and {}.", comparison.entries[gain.baseline].label(),
-      comparison.entries[gain.design].label(), change(gain.latency), change(gain.frame_rate, true),
+  const Entry& design = comparison.entries[gain.design];
+  const Entry& baseline = comparison.entries[gain.baseline];
+  const bool differ = cameras_differ(design, baseline);
+  std::string sentence = fmt::format(
+      "Against {}, {} has {} latency, {} {}frame rate, {} and {}.", baseline.label(), design.label(),
+      change(gain.latency), change(gain.frame_rate, true), differ ? "attainable " : "",
       ranged_change(gain.power_latency, "power x latency"), ranged_change(gain.energy, "energy a frame"));
+  if (differ)
+    sentence += fmt::format(" But their cameras differ: power and energy are of {} and of {}.",
+                            at_its_rate(design), at_its_rate(baseline));
+  return sentence;
+}
+
+std::string camera_caution(const std::vector<Entry>& entries) {
+  if (std::ranges::none_of(entries,
+                           [&](const Entry& entry) { return cameras_differ(entry, entries.front()); }))
+    return "";
+  std::vector<std::string> rates;
+  for (const Entry& entry : entries) {
+    if (entry.listed) rates.push_back(at_its_rate(entry));
+  }
+  return fmt::format(
+      "The designs differ in camera.fps, so their power and energy do not compare: {}. --set camera.fps=N "
+      "gives them one rate.",
+      fmt::join(rates, ", "));
 }
 
 std::vector<HeadlineCard> cards_of(const Comparison& comparison, const Summary& summary, const Gain* gain) {
@@ -44,8 +74,12 @@ std::vector<HeadlineCard> cards_of(const Comparison& comparison, const Summary& 
     if (ranged.least < ranged.most) made.range = figure(ranged.least) + " to " + figure(ranged.most);
     if (!gain) return made;
     const std::string words = change(gain->*ratio, ratio == &Gain::frame_rate);
-    made.change =
-        words + (words == change({1}) ? " as " : " than ") + comparison.entries[gain->baseline].label();
+    const Entry& baseline = comparison.entries[gain->baseline];
+    made.change = words + (words == change({1}) ? " as " : " than ") + baseline.label();
+    if (ratio != &Gain::latency && ratio != &Gain::frame_rate &&
+        cameras_differ(comparison.entries[gain->design], baseline))
+      made.change +=
+          fmt::format(", at {} against {} fps", figure(summary.fps()), figure(baseline.summary.fps()));
     return made;
   };
   return {card("Latency", {summary.latency_ms}, "ms", &Gain::latency),
@@ -101,6 +135,8 @@ std::vector<std::string> cautions_on(const Comparison& comparison) {
     if (!names.empty()) add(fmt::format("{}: {}.", heading, fmt::join(names, ", ")));
   };
   add_list("Does not fit its technology", [](const Entry& entry) { return !entry.fits(); });
+  add_list("Drops frames, since it cannot keep up with its camera", &Entry::drops_frames);
+  add(camera_caution(comparison.entries));
   add_list("Estimated from published figures, without RTL",
            [](const Entry& entry) { return has_estimates(entry.stated); });
   add_list("Assumed, since a result of the paper's is its input", &Entry::assumed);

@@ -2,6 +2,7 @@
 
 #include <fmt/format.h>
 
+#include "app/explore/figures.hpp"
 #include "app/simulation.hpp"
 
 namespace hydrate {
@@ -11,6 +12,7 @@ std::string Entry::label() const {
   if (assumed) marks.push_back("assumed");
   if (has_estimates(summary.design)) marks.push_back("estimate");
   if (!fits()) marks.push_back("does not fit");
+  if (drops_frames()) marks.push_back("drops frames");
   return marks.empty() ? name() : fmt::format("{} ({})", name(), fmt::join(marks, ", "));
 }
 
@@ -26,6 +28,7 @@ Entry measure_entry(const Design& stated, const Network& network, std::optional<
   };
   const Measurement measurement = simulate(design, network, request).measurement;
   entry.summary = summarise(design, technology, measurement);
+  if (const auto lag = rate_shortage(entry.summary, measurement.dropped_frames)) entry.lag = lag->reason;
   for (const TaskActivity& task : measurement.tasks) entry.layer_engines.push_back(task.engine);
   if (tracer) entry.trace = tracer->finish(measurement);
   return entry;

@@ -20,12 +20,14 @@ struct Entry {
   bool as_shipped = false;           // so that its name says what it is
   bool assumed = false;              // it takes a result of the paper's as an input
   std::string note;
+  std::string lag;  // how it fails to keep up with its camera, if it does
 
   const std::string& name() const { return summary.design.name; }
   bool is_fpga() const { return summary.technology.is_fpga(); }
   bool fits() const { return summary.shortages.empty(); }
-  // It fits, and its figures rest on nothing but the model.
-  bool is_sound() const { return fits() && !assumed && !has_estimates(summary.design); }
+  bool drops_frames() const { return !lag.empty(); }
+  // It fits and keeps up, and its figures rest on nothing but the model.
+  bool is_sound() const { return fits() && !drops_frames() && !assumed && !has_estimates(summary.design); }
   // Its name, with the reasons why it is not sound.
   std::string label() const;
 };

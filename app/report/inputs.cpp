@@ -1,13 +1,11 @@
 #include "app/report/inputs.hpp"
 
-#include <fmt/core.h>
-#include <xxhash.h>
-
 #include <algorithm>
 
 #include "app/explore/results_json.hpp"
 #include "app/report/comparison.hpp"
 #include "model/base/configs.hpp"
+#include "model/base/digest.hpp"
 #include "model/base/files.hpp"
 #include "model/design/settings.hpp"
 #include "model/power/rtl_digest.hpp"
@@ -22,8 +20,7 @@ std::vector<ReportInput> report_inputs(const ReportOptions& options,
     if (path.starts_with((data_folder() / "configs" / "").string()))
       path = file.lexically_normal().lexically_relative(data_folder());
     if (std::ranges::count(inputs, path, &ReportInput::path) > 0) return;
-    const std::string bytes = read_file(file);
-    inputs.push_back({kind, path, fmt::format("{:016x}", XXH3_64bits(bytes.data(), bytes.size()))});
+    inputs.push_back({kind, path, hash_of_file(file)});
   };
   for (const std::string& design : listed_designs(options)) {
     for (const auto& file : config_chain("designs", design, kDefaultDesign)) add("design", file);

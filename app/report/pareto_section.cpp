@@ -54,11 +54,12 @@ std::vector<Remark> sweep_remarks(const PointCloud& cloud, const SweepOverview& 
 }  // namespace
 
 ReportSection pareto_section(const PointCloud& cloud, const std::optional<SweepOverview>& sweep) {
-  ReportSection section{
-      .title = "Pareto front",
-      .lead = "A design is on its front where no other that fits is both faster and takes less energy.",
-      .points = [&cloud] { return cloud.json(); },
-      .on_terminal = false};
+  ReportSection section{.title = "Pareto front",
+                        .lead =
+                            "A design is on its front where no other that fits and keeps up is both faster "
+                            "and takes less energy.",
+                        .points = [&cloud] { return cloud.json(); },
+                        .on_terminal = false};
   std::vector<Objective> objectives;
   if (sweep && cloud.sweep_points > 0) {
     const Table front = front_table(cloud, sweep->objectives);

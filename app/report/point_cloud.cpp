@@ -121,6 +121,7 @@ void PointCloud::add(const Comparison& comparison) {
     std::erase_if(texts, [&](const auto& setting) { return !shown.contains(setting.first); });
     texts.insert(texts.begin(), {"technology", entry.summary.technology.name});
     texts.insert(texts.end(), {{"fits", entry.fits() ? "yes" : "no"},
+                               {"infeasible", entry.lag},
                                {"bottleneck", find_bottleneck(entry).sentence},
                                {"estimate", estimates_note(entry.stated)},
                                {"note", entry.note}});

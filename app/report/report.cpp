@@ -2,6 +2,8 @@
 
 #include <algorithm>
 
+#include "model/base/configs.hpp"
+#include "model/base/digest.hpp"
 #include "model/base/error.hpp"
 
 namespace hydrate {
@@ -10,15 +12,35 @@ namespace {
 // Each listed design has figures of its own, so a page cannot hold many more. A sweep can.
 constexpr std::size_t kMostRuns = 64;
 
-// A sweep names a network as its file does, from its own folder.
-PointCloud& cloud_of(std::vector<PointCloud>& clouds, const ReportOptions& options,
-                     const std::string& network) {
-  for (std::size_t i = 0; i < options.networks.size(); ++i) {
-    if (std::filesystem::path(options.networks[i]).filename() == std::filesystem::path(network).filename())
-      return clouds[i];
+// Each of the report's networks takes the points of a network with the same contents, and of several such
+// the one of its name. The sweep's other networks get clouds of their own.
+void add_sweep(Report& report, const std::vector<std::string>& networks,
+               const std::filesystem::path& folder) {
+  std::vector<PointCloud> swept;
+  SweepOverview sweep = read_sweep_results(folder, [&](const SweepPoint& point) {
+    const auto found = std::ranges::find(swept, point.network, &PointCloud::network);
+    (found != swept.end() ? *found : swept.emplace_back(PointCloud{point.network})).add(point);
+  });
+  for (const bool by_name_too : {true, false}) {
+    for (std::size_t i = 0; i < networks.size(); ++i) {
+      if (report.clouds[i].sweep_points > 0) continue;
+      const std::string digest = hash_of_file(find_config("networks", networks[i]));
+      const auto same = std::ranges::find_if(swept, [&](const PointCloud& cloud) {
+        return sweep.network_digests[cloud.network] == digest &&
+               (!by_name_too || std::filesystem::path(cloud.network).stem() == report.clouds[i].network);
+      });
+      if (same == swept.end()) continue;
+      same->network = report.clouds[i].network;
+      report.clouds[i] = std::move(*same);
+      swept.erase(same);
+    }
   }
-  const auto found = std::ranges::find(clouds, network, &PointCloud::network);
-  return found != clouds.end() ? *found : clouds.emplace_back(PointCloud{network});
+  for (PointCloud& cloud : swept) {
+    if (std::ranges::count(report.clouds, cloud.network, &PointCloud::network) > 0)
+      cloud.network += " as the sweep had it";
+    report.clouds.push_back(std::move(cloud));
+  }
+  report.sweep = std::move(sweep);
 }
 
 }  // namespace
@@ -39,11 +61,7 @@ Report make_report(const SharedOptions& shared, const ReportOptions& options, co
              name);
     report.clouds.push_back({name});
   }
-  if (options.sweep) {
-    report.sweep = read_sweep_results(*options.sweep, [&](const SweepPoint& point) {
-      cloud_of(report.clouds, options, point.network).add(point);
-    });
-  }
+  if (options.sweep) add_sweep(report, options.networks, *options.sweep);
   for (std::size_t i = 0; i < options.networks.size(); ++i)
     report.clouds[i].add(
         report.comparisons.emplace_back(compare_designs(shared, options, options.networks[i], progress)));

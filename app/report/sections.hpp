@@ -34,6 +34,6 @@ std::string ranged_cell(const Ranged& ranged, const std::string& unit = "");
 
 // Hollow where a design is not sound.
 drawing::Paint dot_paint(drawing::Colour colour, bool is_sound);
-constexpr const char* kUnsound = "does not fit, estimate or assumed";
+constexpr const char* kUnsound = "does not fit or keep up, estimate or assumed";
 
 }  // namespace hydrate

@@ -51,7 +51,11 @@ void flatten(const toml::table& table, const std::string& prefix, const fs::path
     if (node.is_table()) {
       flatten(*node.as_table(), key + ".", file, settings);
     } else {
-      settings.push_back(setting_of(key, node, file));
+      Setting setting = setting_of(key, node, file);
+      // To TOML, a.b and "a.b" are two keys.
+      if (std::ranges::find(settings, key, &Setting::key) != settings.end())
+        refuse("{}: {} is given twice", setting.place, key);
+      settings.push_back(std::move(setting));
     }
   }
 }

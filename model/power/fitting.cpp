@@ -23,6 +23,16 @@ std::string block_ram_advice(const Design& design, const Resources& resources, c
              : "lower nnpe.buffer_kib, nnpe.units or nnpe.lanes";
 }
 
+std::string ultra_ram_advice(const Design& design, const Technology::Device& device) {
+  const std::string for_lstm = "set lstm.ultra_weights = false";
+  if (design.nnpe.ultra_buffers == 0)
+    return for_lstm + (device.ultra_rams == 0 ? "" : ", or lower lstm.resident_rows");
+  std::string advice = device.ultra_rams == 0 ? "set nnpe.ultra_buffers = 0"
+                                              : "lower nnpe.ultra_buffers, nnpe.buffer_kib or nnpe.lanes";
+  if (design.lstm.ultra_weights) advice += (device.ultra_rams == 0 ? ", and " : ", or ") + for_lstm;
+  return advice;
+}
+
 }  // namespace
 
 double memory_gb_s(const Design& design) {
@@ -57,9 +67,7 @@ std::vector<Shortage> size_shortages(const Design& design, const Resources& reso
   compare("block_rams", "block RAMs", &Cost::block_rams, device.block_rams, "ceiling.blocks",
           block_ram_advice(design, resources, technology));
   compare("ultra_rams", "UltraRAMs", &Cost::ultra_rams, device.ultra_rams, "ceiling.blocks",
-          (device.ultra_rams == 0 ? "set nnpe.ultra_buffers = 0"
-                                  : "lower nnpe.ultra_buffers, nnpe.buffer_kib or nnpe.lanes") +
-              std::string(design.lstm.ultra_weights ? ", or set lstm.ultra_weights = false" : ""));
+          ultra_ram_advice(design, device));
   return found;
 }
 

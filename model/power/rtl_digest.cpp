@@ -1,12 +1,10 @@
 #include "model/power/rtl_digest.hpp"
 
-#include <fmt/core.h>
-#include <xxhash.h>
-
 #include <algorithm>
 #include <cctype>
 #include <set>
 
+#include "model/base/digest.hpp"
 #include "model/base/error.hpp"
 #include "model/base/files.hpp"
 
@@ -47,7 +45,7 @@ std::string rtl_digest(const fs::path& folder) {
   if (error) refuse("{}: cannot be read: {}", folder.string(), error.message());
   std::string code;
   for (const fs::path& file : files) append_code(read_file(file), code);
-  return fmt::format("{:016x}", XXH3_64bits(code.data(), code.size()));
+  return hash_of(code);
 }
 
 std::vector<std::string> stale_fits(const Technology& technology, const std::string& digest) {

@@ -8,6 +8,7 @@
 #include <thread>
 #include <vector>
 
+#include "model/base/digest.hpp"
 #include "model/base/files.hpp"
 #include "model/base/process.hpp"
 #include "testbench/cosim/rtl_sources.hpp"

@@ -1,9 +1,8 @@
 #include "testbench/cosim/rtl_sources.hpp"
 
-#include <xxhash.h>
-
 #include <set>
 
+#include "model/base/digest.hpp"
 #include "model/base/error.hpp"
 #include "model/base/files.hpp"
 
@@ -38,10 +37,6 @@ std::string identity_of(const Sources& sources) {
   std::string identity;
   for (const auto& [path, text] : sources) identity += fmt::format("\n{} {}", path.string(), hash_of(text));
   return identity;
-}
-
-std::string hash_of(const std::string& text) {
-  return fmt::format("{:016x}", XXH3_64bits(text.data(), text.size()));
 }
 
 void make_cache_folder(const fs::path& folder) {

@@ -18,8 +18,6 @@ void write_sources(const std::filesystem::path& folder, const Sources& sources);
 // A line for each file, with its hash.
 std::string identity_of(const Sources& sources);
 
-std::string hash_of(const std::string& text);
-
 void make_cache_folder(const std::filesystem::path& folder);
 
 }  // namespace hydrate

@@ -85,19 +85,48 @@ TEST_CASE("a search that runs out of points says so") {
   CHECK_THAT(result["notes"].dump(), Contains("of its 10 simulations"));
 }
 
-TEST_CASE("another budget resumes, and gives what it would have given alone") {
+TEST_CASE("a larger budget gives what it would have given alone, and a smaller one is refused") {
   const SmallSweep sweep(searched(8));
   sweep.json();
-  sweep.json("short");
   sweep.rewrite("# A comment changes nothing.\n" + searched(16));
   CHECK(sweep.json()["resumed"] == 8);
   sweep.json("long");
   sweep.check_same("out", "long");
   sweep.rewrite(searched(8));
-  const json again = sweep.json();
-  sweep.check_same("out", "short");
-  CHECK(std::distance(fs::directory_iterator(sweep.folder / "out/pareto"), {}) ==
-        std::ssize(again["pareto"]));
+  check_refused(sweep.run(), {"search.budget of at least 16", "untouched"});
+  sweep.check_same("out", "long");
+  const auto designs = [&](const char* out) {
+    return std::distance(fs::directory_iterator(sweep.folder / out / "pareto"), {});
+  };
+  CHECK(designs("out") == designs("long"));
+}
+
+TEST_CASE("a smaller budget that still covers the space is taken") {
+  const SmallSweep sweep("[axes]\nnnpe.units = [2, 4]\n");
+  sweep.json();
+  sweep.rewrite("search.budget = 2\n[axes]\nnnpe.units = [2, 4]\n");
+  CHECK(sweep.json()["resumed"] == 2);
+}
+
+TEST_CASE("a rerun removes what a sweep has left, and nothing of the user's") {
+  const SmallSweep sweep("");
+  sweep.json();
+  const fs::path out = sweep.folder / "out";
+  const std::string design = read_file(out / "pareto/point-1.toml");
+  const Arguments mine{"slurm/job.sh", "slurm/hydrate-backup/task-1.jsonl", "pareto/point-7.toml",
+                       "verified/notes.json"};
+  for (const std::string& name : mine) {
+    fs::create_directories((out / name).parent_path());
+    write_file(out / name, design);
+  }
+  write_file(out / "pareto/point-8.toml", std::string(design).replace(design.find('1'), 1, "8"));
+  fs::create_directory(out / "slurm/hydrate-a1b2c3");
+  write_file(out / "slurm/hydrate-a1b2c3/task-1", "0\n");
+  fs::copy(out / "journal.jsonl", out / "slurm/hydrate-a1b2c3/task-1.jsonl");
+  sweep.json();
+  for (const std::string& name : mine) CHECK(read_file(out / name) == design);
+  CHECK_FALSE(fs::exists(out / "pareto/point-8.toml"));
+  CHECK_FALSE(fs::exists(out / "slurm/hydrate-a1b2c3"));
 }
 
 TEST_CASE("a sweep killed at random moments and resumed gives the uninterrupted result") {

@@ -2,7 +2,9 @@
 #include <set>
 
 #include "app/explore/sweep.hpp"
+#include "app/explore/verify.hpp"
 #include "model/base/configs.hpp"
+#include "model/base/error.hpp"
 #include "model/base/process.hpp"
 #include "testbench/tests/explore/small_sweep.hpp"
 
@@ -44,6 +46,8 @@ TEST_CASE("every shipped sweep opens") {
 TEST_CASE("a sweep at fault is refused with its place, and leaves no folder") {
   const auto [text, phrases] = GENERATE(table<std::string, Arguments>({
       {"objective = []", {"sweep.toml:4", "'objectives'"}},
+      {"[axes]\nnnpe.units = [1]\nobjectives = ['luts']", {"sweep.toml:6", "above the file's first table"}},
+      {"[axes]\nx = [{ nnpe.units = 2, 'nnpe.units' = 3 }]", {"sweep.toml:5", "nnpe.units is given twice"}},
       {"[axes]\nnnpe.unit = [1]", {"sweep.toml:5", "'nnpe.units'"}},
       {"[axes]\nnnpe.lanes = [8,\n12]", {"sweep.toml:6", "a power of two"}},
       {"[axes]\nnnpe.units = []", {"sweep.toml:5", "the space is empty"}},
@@ -236,10 +240,50 @@ TEST_CASE("--verify co-simulates the front, and a mismatch gives status 1") {
   CHECK(sweep.points()[0] == point);
   CHECK(read_csv(sweep.folder / "out/results.csv", {{"verified"}})[0].text("verified") == "true");
 
+  const std::string verified = read_file(sweep.folder / "out/results.csv");
+  CHECK_THAT(sweep.run().out, Contains("from an earlier --verify"));
+  CHECK(read_file(sweep.folder / "out/results.csv") == verified);
+
   const Finished failed =
       sweep.run({"--verify", "--rtl", "post", "--rtl-dir", miscounting_rtl(sweep.folder)});
   CHECK(failed.status == 1);
   CHECK_THAT(failed.out, Contains("FAILED") && Contains("byte_ops"));
+  CHECK(sweep.json()["pareto"][0]["verification"]["passed"] == false);
+}
+
+TEST_CASE("--verify refuses what is no video, and fails where it compares nothing") {
+  const SmallSweep sweep("constraints.luts.most = 1");
+  check_refused(sweep.run({"--verify", "--video", sweep.file}), {"sweep.toml", "video"});
+  CHECK_FALSE(fs::exists(sweep.folder / "out"));
+  const Finished empty = sweep.run({"--verify"});
+  CHECK(empty.status == 1);
+  CHECK_THAT(empty.out, Contains("--verify compared nothing"));
+}
+
+TEST_CASE("a co-simulation that breaks down is no mismatch") {
+  CHECK_THROWS_AS(verification_by({137, ""}, {}), ToolError);
+  CHECK_THROWS_AS(verification_by({3, "hydrate: no verilator\n"}, {}), ToolError);
+  CHECK_THROWS_AS(verification_by({4, "hydrate: internal error\n"}, {}), std::logic_error);
+  const Verification refused = verification_by({2, "hydrate: it has no RTL\n"}, {});
+  CHECK_FALSE(refused.passed);
+  CHECK_THAT(refused.note, Catch::EndsWith("it has no RTL"));
+}
+
+TEST_CASE("a design is named as the sweep writes it, and a front says that it hides settings") {
+  const SmallSweep sweep("");
+  for (const char* inner : {"a", "b"}) {
+    fs::create_directory(sweep.folder / inner);
+    write_file(sweep.folder / inner / "d.toml", "version = 1\nextends = 'small'\n");
+  }
+  write_file(sweep.file, R"(version = 1
+design = ["a/d.toml", "b/d.toml"]
+network = "small"
+[axes]
+nnpe = { units = [2], lanes = [16], buffer_kib = [8] }
+hd.max_classes = [8]
+)");
+  CHECK_THAT(sweep.run().out, Contains("a/d.toml") && Contains("Of 6 settings"));
+  CHECK(sweep.points()[1]["design"] == "b/d.toml");
 }
 
 }  // namespace

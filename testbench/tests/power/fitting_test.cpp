@@ -34,6 +34,9 @@ TEST_CASE("a design fits up to the ceiling and no further") {
 TEST_CASE("a design that does not fit names the key that helps") {
   CHECK_THAT(reason(open_design("zu19eg"), open_technology("zu3eg"), "ultra_rams"),
              Contains("has none") && Contains("nnpe.ultra_buffers = 0"));
+  const Design lstm_only = open_design("small", {"lstm.ultra_weights=true", "lstm.resident_rows=2000,0"});
+  CHECK_THAT(reason(lstm_only, open_technology("zu3eg"), "ultra_rams"),
+             Contains("lstm.ultra_weights = false") && !Contains("nnpe.ultra_buffers"));
   const Technology part = open_technology("zu19eg");
   CHECK_THAT(reason(open_design("zu19eg-fp32"), part, "dsps"), Contains("of 1968"));
   CHECK_THAT(reason(open_design("asic"), part, "block_rams"), Contains("lstm.resident_rows"));

@@ -125,6 +125,23 @@ TEST_CASE("designs are set against the chosen baseline, or else the first") {
   check_refused(on_small("report", {"--baseline", "nothing"}), {"nothing", "neither a file"});
 }
 
+TEST_CASE("neither dropping frames nor a slow camera wins the lead") {
+  const ScratchFolder folder;
+  const std::string wide = small_design(folder / "wide.toml", "nnpe.units = 8");
+  const std::string lazy = small_design(folder / "lazy.toml", "camera.fps = 1\nnnpe.units = 8");
+  const std::string hasty = small_design(
+      folder / "hasty.toml", "camera.fps = 20000\nnnpe.units = 16\nnnpe.lanes = 64\nbus.width_bits = 512");
+  // No camera is slower than this one, so only its dropped frames keep hasty from the lead.
+  const std::string steady = small_design(folder / "steady.toml", "camera.fps = 6000");
+  CHECK_THAT(on_small("report", {"--design", hasty, "--baseline", steady}).out,
+             Catch::StartsWith("small against steady") && Contains("hasty (drops frames)") &&
+                 Contains("Note: Drops frames"));
+  CHECK_THAT(on_small("report", {"--design", lazy, wide}).out,
+             Catch::StartsWith("wide against small") && Contains("differ in camera.fps"));
+  CHECK_THAT(on_small("report", {"--design", lazy}).out, Contains("cameras") && Contains("at 1.00 against"));
+  CHECK_THAT(on_small("report", {"--design", wide}).out, !Contains("camera.fps") && !Contains("drops"));
+}
+
 TEST_CASE("offset lanes meet both MAC baselines, and each fabric the other") {
   const auto report =
       on_small("report", {"--json", "--set", "lane.type=offset", "--set", "nnpe.buffer_kib=8"}).json();

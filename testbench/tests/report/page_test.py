@@ -52,7 +52,10 @@ def sweep_point(number: int, dice: random.Random) -> dict[str, Any]:
 def write_report(program: str, folder: Path) -> Path:
     dice = random.Random(1)
     points = [sweep_point(number, dice) for number in range(1, POINTS + 1)]
-    sweep = {"format": 1, "version": "0", "sweep": ODD, "searched": False, "limits": [], "notes": [ODD]}
+    alone = [program, "report", "--design", "small", "--network", "small", "--json"]
+    inputs = json.loads(subprocess.check_output(alone))["inputs"]
+    sweep = {"format": 2, "version": "0", "sweep": ODD, "searched": False, "limits": [], "notes": [ODD]}
+    sweep["network_digests"] = {"small": each["digest"] for each in inputs if each["kind"] == "network"}
     sweep |= dict.fromkeys(("space", "visited", "simulated", "feasible"), POINTS)
     sweep["objectives"] = [{"figure": name, "maximise": False} for name in points[0]["figures"]]
     (folder / "results.json").write_text(json.dumps(sweep | {"points": points}))

@@ -24,7 +24,7 @@ TEST_CASE("a cloud past its limit keeps every point of the front, and samples th
 TEST_CASE("a folder that holds no sweep is refused") {
   const ScratchFolder folder;
   check_refused(on_small("report", {"--sweep", folder.path()}), {"results.json", "cannot be read"});
-  write_file(folder / "results.json", R"({"format": 1, "points": [{"point")");
+  write_file(folder / "results.json", R"({"format": 2, "points": [{"point")");
   check_refused(on_small("report", {"--sweep", folder.path(), "--out", folder / "out"}),
                 {"results.json", "not the results"});
   CHECK_FALSE(exists(folder / "out"));
@@ -58,6 +58,21 @@ TEST_CASE("a sweep's points are plotted with the report's designs on the same ne
   CHECK(points.at(3).at(0) == "small");
   CHECK(points.at(3).at(3) == points.at(1).at(3));
   CHECK(points.at(3).at(3) != points.at(0).at(3));
+}
+
+TEST_CASE("a sweep's network is known by its contents, and not by its name") {
+  const ScratchFolder folder;
+  std::string network = read_file(data_folder() / "configs/networks/small.toml");
+  write_file(folder / "net.toml", network);
+  write_file(folder / "sweep.toml", "version = 1\ndesign = 'small'\nnetwork = 'net.toml'\n");
+  run_program({"explore", folder / "sweep.toml", "--out", folder / "sweep", "--json"}).json();
+  CHECK_THAT(on_small("report", {"--sweep", folder / "sweep"}).out, Contains("== Pareto front\n"));
+
+  write_file(folder / "net.toml", network.replace(network.find("[2, 1]"), 6, "[3, 3]"));
+  CHECK_THAT(run_program({"report", "--design", "small", "--network", folder / "net.toml", "--sweep",
+                          folder / "sweep"})
+                 .out,
+             Contains("== Pareto front, on net.toml\n") && !Contains("== Pareto front, on net\n"));
 }
 
 TEST_CASE("every figure of a sweep has a title") {
