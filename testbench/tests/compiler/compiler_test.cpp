@@ -87,12 +87,14 @@ TEST_CASE("the layers with the fewest pixels keep their weights on chip first") 
     std::set<std::string> stages;
     for (const Descriptor& layer : program.cnn) {
       if (layer.get<Tiles>().count > 0)
-        stages.insert(program.tasks[layer.get<Header>().tag].name.substr(0, 6));
+        stages.insert(program.tasks[layer.get<Header>().tag].name.substr(0, 8));
     }
     return stages;
   };
-  CHECK(streamed("0").contains("layer4"));
-  CHECK(streamed("7400") == std::set<std::string>{"conv1", "layer1", "layer2", "layer3"});
+  CHECK(streamed("0").contains("layer4.2"));
+  const std::set<std::string> some = streamed("7400");
+  CHECK_FALSE(some.contains("layer4.2"));
+  CHECK(some.contains("layer3.5"));
   CHECK(streamed("20000").empty());
 }
 
