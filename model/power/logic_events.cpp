@@ -139,19 +139,20 @@ Operands assumed_operands(const Design& design, double moving, bool holds, doubl
   const double activation_flips =
       std::lerp(still.activation, typical.activation, moving) * any_of(2, activations);
   const double still_changes = weights * any_of(2, activations);
-  return {.activation_density = activations,
-          .weight_density = weights,
-          .activation_flips = activation_flips,
-          .weight_flips = moving * typical.weight * any_of(2, weights),
-          .product_flips =
-              std::lerp(still.product * still_changes, typical.product * any_of(2, products), moving),
-          .sum_flips = std::lerp(still.sum * any_of(16, activations * weights),
-                                 typical.sum * any_of(16, products), moving) /
-                       8,
-          .vector_flips = activation_flips,
-          .product_changes = std::lerp(still_changes * (holds ? kHeldChanges : 1), any_of(2, products), moving),
-          .residual_flips = kTypicalFlips.front().activation * any_of(2, activations),
-          .vector_turns = std::min(1.0, 2 * (1 - vector_bytes / BufferShape(design).ring_bytes))};
+  return {
+      .activation_density = activations,
+      .weight_density = weights,
+      .activation_flips = activation_flips,
+      .weight_flips = moving * typical.weight * any_of(2, weights),
+      .product_flips =
+          std::lerp(still.product * still_changes, typical.product * any_of(2, products), moving),
+      .sum_flips = std::lerp(still.sum * any_of(16, activations * weights),
+                             typical.sum * any_of(16, products), moving) /
+                   8,
+      .vector_flips = activation_flips,
+      .product_changes = std::lerp(still_changes * (holds ? kHeldChanges : 1), any_of(2, products), moving),
+      .residual_flips = kTypicalFlips.front().activation * any_of(2, activations),
+      .vector_turns = std::min(1.0, 2 * (1 - vector_bytes / BufferShape(design).ring_bytes))};
 }
 
 // The NNPE writes a word for each group of outputs, and reads a vector for each step.

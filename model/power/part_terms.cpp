@@ -100,7 +100,8 @@ PartTerms lstm(const Sizes& size) {
 }
 
 PartTerms parameter_buffer(const Sizes& size) {
-  return {1, index_bits(size["SLOTS"]), size.above("SLOTS", 0), size.above("RESIDENT_ROWS", 0), size["BUS_BYTES"]};
+  return {1, index_bits(size["SLOTS"]), size.above("SLOTS", 0), size.above("RESIDENT_ROWS", 0),
+          size["BUS_BYTES"]};
 }
 
 PartTerms nnpe_padding(const Sizes& size) {
