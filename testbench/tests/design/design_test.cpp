@@ -33,7 +33,7 @@ TEST_CASE("every shipped design opens under its own name") {
   const auto names = shipped_configs("designs");
   REQUIRE(names.size() >= 6);
   for (const auto& name : names) CHECK(open_design(name).name == name);
-  CHECK_THROWS_WITH(open_design("zu19"), Contains("'zu19'") && Contains("zu15eg, zu19eg"));
+  CHECK_THROWS_WITH(open_design("zu19"), Contains("'zu19'") && Contains("zu19eg, zu19eg-best"));
 }
 
 TEST_CASE("a design inherits through every file that it extends") {

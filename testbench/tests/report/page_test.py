@@ -55,7 +55,7 @@ def write_report(program: str, folder: Path) -> Path:
     alone = [program, "report", "--design", "small", "--network", "small", "--json"]
     inputs = json.loads(subprocess.check_output(alone))["inputs"]
     sweep = {"format": 2, "version": "0", "sweep": ODD, "searched": False, "limits": [], "notes": [ODD]}
-    sweep["network_digests"] = {"small": each["digest"] for each in inputs if each["kind"] == "network"}
+    sweep["network_digests"] = {"small": next(each["digest"] for each in inputs if each["kind"] == "network")}
     sweep |= dict.fromkeys(("space", "visited", "simulated", "feasible"), POINTS)
     sweep["objectives"] = [{"figure": name, "maximise": False} for name in points[0]["figures"]]
     (folder / "results.json").write_text(json.dumps(sweep | {"points": points}))
