@@ -228,7 +228,7 @@ TEST_CASE("a design's name stays text in the CSV, and out of the files' names") 
             .status == 0);
 }
 
-TEST_CASE("--verify co-simulates the front, and a mismatch gives status 1") {
+TEST_CASE("explore --verify co-simulates the front, and a mismatch gives status 1") {
   const SmallSweep sweep("[axes]\ncamera.fps = [100]\n");
   const json point = sweep.run({"--verify", "--rtl", "post", "--json"}).json()["pareto"][0];
   const json cosim =
@@ -251,7 +251,7 @@ TEST_CASE("--verify co-simulates the front, and a mismatch gives status 1") {
   CHECK(sweep.json()["pareto"][0]["verification"]["passed"] == false);
 }
 
-TEST_CASE("--verify refuses what is no video, and fails where it compares nothing") {
+TEST_CASE("explore --verify refuses what is no video, and fails where it compares nothing") {
   const SmallSweep sweep("constraints.luts.most = 1");
   check_refused(sweep.run({"--verify", "--video", sweep.file}), {"sweep.toml", "video"});
   CHECK_FALSE(fs::exists(sweep.folder / "out"));
