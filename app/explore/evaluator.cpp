@@ -4,10 +4,9 @@
 
 #include "app/explore/figures.hpp"
 #include "app/simulation.hpp"
-#include "model/base/csv_table.hpp"
 #include "model/base/error.hpp"
-#include "model/catalogue/catalogue.hpp"
 #include "model/design/design_keys.hpp"
+#include "model/network/catalogue.hpp"
 
 namespace hydrate {
 namespace {
@@ -95,8 +94,7 @@ void Evaluator::fill(PointRecord& record, bool may_simulate) const {
   judge(record, sweep_, unrun);
   if (!record.feasible() || !may_simulate) return;
 
-  RunRequest request{.simulator = Simulator::kTiming, .with_values = false};
-  if (sweep_.frames > 0) request.frames = sweep_.frames;
+  const RunRequest request{.simulator = Simulator::kTiming, .with_values = false, .frames = sweep_.frames};
   const Measurement measurement =
       simulate(design, network(text_of(in_force(settings, "network")), design.hd.dimensions), request)
           .measurement;
@@ -109,11 +107,9 @@ void Evaluator::fill(PointRecord& record, bool may_simulate) const {
 const Network& Evaluator::network(const std::string& file, int hd_dimensions) const {
   const std::scoped_lock lock(mutex_);
   // Only a description takes its hypervectors' length from the design. Any other network is large.
-  const bool is_description =
-      !file.starts_with('/') || plain_name(std::filesystem::path(file).extension().string()) == "toml";
+  const bool is_description = !file.starts_with('/') || file.ends_with(".toml");
   const std::pair key{file, is_description ? hd_dimensions : 0};
-  if (!networks_.contains(key))
-    networks_.emplace(key, open_network({file, hd_dimensions, false, false, sweep_.sizes, sweep_.cnn_alone}));
+  if (!networks_.contains(key)) networks_.emplace(key, open_network({file, hd_dimensions, false}));
   return networks_.at(key);
 }
 

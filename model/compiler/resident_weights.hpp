@@ -5,7 +5,6 @@
 #include <vector>
 
 #include "model/compiler/builder.hpp"
-#include "model/compiler/placement.hpp"
 
 namespace hydrate {
 
@@ -16,7 +15,6 @@ struct ResidentLayer {
 };
 
 // Per layer. Those with the fewest pixels come first, as they use each weight least and so wait for it most.
-// Only a layer whose weights are one block can stay.
-std::vector<std::optional<ResidentLayer>> keep_weights_on_chip(Builder& builder, const Placement& placement);
+std::vector<std::optional<ResidentLayer>> keep_weights_on_chip(Builder& builder);
 
 }  // namespace hydrate

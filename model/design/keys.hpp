@@ -38,9 +38,9 @@ struct Key {
 };
 
 // The setting that gave each key its value.
-using SettingsByKey = std::map<std::string, Setting>;
+using Sources = std::map<std::string, Setting>;
 
 // Stores each setting in turn. Refuses an unknown key, a value out of range, and a key left without one.
-SettingsByKey apply_settings(const std::vector<Key>& keys, const std::vector<Setting>& settings);
+Sources apply_settings(const std::vector<Key>& keys, const std::vector<Setting>& settings);
 
 }  // namespace hydrate

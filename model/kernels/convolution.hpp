@@ -10,12 +10,10 @@
 
 namespace hydrate {
 
-class GroupedConvolution;
-
 // A tuned, exact convolution with 8-bit weights. A matrix times a vector is the 1x1 case.
 class Convolution {
  public:
-  // The weights are [output channel][kernel row][kernel column][input channel of its group], and are copied.
+  // The weights are [output channel][kernel row][kernel column][input channel], and are copied.
   Convolution(const Geometry& geometry, std::span<const std::int8_t> weights);
   ~Convolution();
   Convolution(Convolution&&) noexcept;
@@ -30,9 +28,7 @@ class Convolution {
 
  private:
   struct Plan;
-  Shape output_;
-  std::unique_ptr<Plan> plan_;  // one of these two
-  std::unique_ptr<GroupedConvolution> grouped_;
+  std::unique_ptr<Plan> plan_;
 };
 
 }  // namespace hydrate

@@ -8,15 +8,15 @@
 
 namespace hydrate {
 
-using SourceFiles = std::map<std::filesystem::path, std::string>;
+using Sources = std::map<std::filesystem::path, std::string>;
 
 // From a user's copy of rtl/, or else the shipped one. Each path begins with rtl/.
-SourceFiles read_sources(const std::optional<std::filesystem::path>& folder);
+Sources read_sources(const std::optional<std::filesystem::path>& folder);
 
-void write_sources(const std::filesystem::path& folder, const SourceFiles& sources);
+void write_sources(const std::filesystem::path& folder, const Sources& sources);
 
 // A line for each file, with its hash.
-std::string identity_of(const SourceFiles& sources);
+std::string identity_of(const Sources& sources);
 
 void make_cache_folder(const std::filesystem::path& folder);
 

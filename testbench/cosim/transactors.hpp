@@ -65,8 +65,6 @@ class EngineTracer {
     Pin valid, bits;
   };
 
-  void pack_outputs();
-
   Observer& observer_;
   int engine_;
   int item_bytes_;

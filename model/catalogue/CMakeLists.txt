@@ -1,1 +1,0 @@
-hydrate_library(catalogue hydrate_onnx)
