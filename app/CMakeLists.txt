@@ -1,7 +1,7 @@
 find_package(CLI11 REQUIRED)
 find_package(pugixml REQUIRED)
 
-hydrate_library(app hydrate_power hydrate_network hydrate_media hydrate_import hydrate_control hydrate_tlm
+hydrate_library(app hydrate_power hydrate_catalogue hydrate_media hydrate_control hydrate_tlm
                 hydrate_cosim hydrate_synthesis hydrate_traces hydrate_random nlohmann_json::nlohmann_json)
 target_link_libraries(hydrate_app PRIVATE pugixml::pugixml)
 

@@ -121,7 +121,7 @@ Outcome calibrate_command(const SharedOptions& shared, const std::string& design
                            .with_values = with_values,
                            .video = options.video,
                            .frames = shared.frames};
-  const Network network = open_network({shared.network, design.hd.dimensions, with_values});
+  const Network network = open_network(shared.network_request(design, with_values), progress);
   const Measurement run = simulate(design, network, request, progress).measurement;
   const Summary before = summarise(design, technology, run);
   for (const auto& [fps, watts, place] : measured.readings) {

@@ -18,4 +18,8 @@ Design SharedOptions::design(const std::string& name_or_file) const {
   return with_clock(stated_design(name_or_file));
 }
 
+NetworkRequest SharedOptions::network_request(const Design& target, bool with_values) const {
+  return {network, target.hd.dimensions, with_values, target.nnpe.sparse, sizes, cnn_alone};
+}
+
 }  // namespace hydrate

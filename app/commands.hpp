@@ -7,7 +7,7 @@
 #include <vector>
 
 #include "app/simulation.hpp"
-#include "model/network/catalogue.hpp"
+#include "model/catalogue/catalogue.hpp"
 
 namespace hydrate {
 
@@ -21,6 +21,8 @@ struct Outcome {
 struct SharedOptions {
   std::optional<std::string> technology;
   std::string network = kDefaultNetwork;
+  std::vector<std::string> sizes;  // NAME=N, of the network
+  bool cnn_alone = false;
   std::vector<std::string> settings;  // KEY=VALUE
   std::optional<std::int64_t> frames;
   bool json = false;
@@ -29,6 +31,8 @@ struct SharedOptions {
   Design stated_design(const std::string& name_or_file) const;
   // The same, with its clock resolved.
   Design design(const std::string& name_or_file) const;
+  // For `network`, as it is to run on that design.
+  NetworkRequest network_request(const Design& target, bool with_values) const;
 };
 
 struct RunOptions {
@@ -42,7 +46,7 @@ struct RunOptions {
   bool plain_memory = false;
   Faults faults;
   RtlOptions rtl;
-  std::optional<std::filesystem::path> timeline, record;
+  std::optional<std::filesystem::path> timeline, record, outputs;
 
   Check check = Check::kCycles;
   std::optional<std::string> only_layer;

@@ -23,8 +23,8 @@ std::vector<std::string> plain_command(const std::vector<std::string>& words) {
   std::vector<std::string> command;
   for (std::size_t index = 0; index < words.size(); ++index) {
     const std::string name = words[index].substr(0, words[index].find('='));
-    const bool writes =
-        name == "--timeline" || name == "--record" || name == "--coverage" || name.starts_with("--waves");
+    const bool writes = name == "--timeline" || name == "--record" || name == "--outputs" ||
+                        name == "--coverage" || name.starts_with("--waves");
     if (writes && name == words[index]) ++index;
     if (!writes && name != "--json") command.push_back(words[index]);
   }

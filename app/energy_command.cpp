@@ -106,7 +106,7 @@ Outcome energy_command(const SharedOptions& shared, const SynthOptions& synth, c
   if (synth.folder) const ScratchFolder trial(*synth.folder);
   if (synth.output) const DraftFile trial(*synth.output);
 
-  const Network network = open_network({shared.network, design.hd.dimensions});
+  const Network network = open_network(shared.network_request(design, true), progress);
   compile(network, design, false);  // refuses a design that is too small for it
   const GateJobs jobs(network, first_frame(design, options));
   const EnergyStudy study{jobs, flow, technology, progress};

@@ -3,21 +3,27 @@
 #include <filesystem>
 #include <optional>
 #include <string>
+#include <vector>
 
-#include "model/base/progress.hpp"
+#include "app/commands.hpp"
 
 namespace hydrate {
 
 struct ImportOptions {
-  std::string source;  // a .safetensors file, or a Hugging Face name
+  std::string source;  // an ONNX file, a .safetensors file, or a Hugging Face name
   std::filesystem::path calibration;
   std::filesystem::path output;
-  std::optional<std::filesystem::path> check;  // a table of images and labels, to measure top-1 on
-  int hd_dimensions = 4096;
-  bool json = false;
+  std::optional<std::filesystem::path> check;  // labelled data, to measure top-1 on
+  std::vector<double> mean, spread;            // these four are as in InputChoices
+  std::optional<double> input_scale;
+  std::optional<int> photo_side;
+  bool prune = false;
+  bool keep_layers = false;
+  bool video_pipeline = false;  // as a checkpoint is anyway
 };
 
-// Quantises a trained network, saves it and prints a summary.
-void import_command(const ImportOptions& options, const Progress& progress);
+// Quantises a trained network, saves it and gives a summary.
+Outcome import_command(const SharedOptions& shared, const std::string& design, const ImportOptions& options,
+                       const Progress& progress);
 
 }  // namespace hydrate

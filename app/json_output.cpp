@@ -2,6 +2,7 @@
 #include <fmt/format.h>
 
 #include "app/json.hpp"
+#include "app/network_notes.hpp"
 #include "app/power_output.hpp"
 #include "app/run_output.hpp"
 #include "app/summary_json.hpp"
@@ -90,6 +91,12 @@ Json layers_json(const RunOutput& run) {
 
 Json result_json(const RunOutput& run, const FrameResult& result) {
   Json json{{"frame", result.frame}, {"latency_ms", run.summary.design.milliseconds(result.latency)}};
+  if (const auto& all = run.outputs.largest(); !all.empty()) {
+    const std::vector<OutputValue>& largest = all.at(&result - run.result.measurement.results.data());
+    if (scores_classes(run.network)) json["class"] = largest.front().index;
+    for (const auto& [index, value] : largest)
+      json["largest"].push_back({{"index", index}, {"value", value}});
+  }
   if (!result.ranking) return json;
   const Ranking& ranking = *result.ranking;
   json["class"] = ranking.best;
@@ -106,13 +113,16 @@ Json result_json(const RunOutput& run, const FrameResult& result) {
 std::string run_json(const RunOutput& run) {
   constexpr std::array kSimulators{"timing", "tlm", "cosim"};
   const Measurement& measurement = run.result.measurement;
-  const Origin& origin = run.network.origin;
+  Json origin{{"cnn", nullptr}, {"lstm", nullptr}, {"exemplars", nullptr}};
+  for (const PartOrigin& part : origins_of(run.network)) origin[part.key] = part.origin;
   const auto& digest = measurement.output_digest;
   Json json{{"version", HYDRATE_VERSION},
             {"simulator", kSimulators.at(static_cast<std::size_t>(run.request.simulator))},
             {"rtl_blocks", run.request.rtl_blocks},
             {"network", run.network.name},
-            {"origin", {{"cnn", origin.cnn}, {"lstm", origin.lstm}, {"exemplars", origin.exemplars}}},
+            {"video_pipeline", run.network.is_video_pipeline()},
+            {"origin", origin},
+            {"host_nodes", run.network.host_nodes},
             {"video", run.request.video ? Json(run.request.video->string()) : Json()},
             {"notes", run.notes},
             {"frames", measurement.frames},

@@ -2,6 +2,7 @@
 
 #include "app/commands.hpp"
 #include "app/divergence.hpp"
+#include "app/network_notes.hpp"
 #include "app/run_output.hpp"
 #include "app/trace_commands.hpp"
 #include "model/base/error.hpp"
@@ -54,25 +55,34 @@ std::string resident_note(const Design& design, const Network& network) {
       design.nnpe.resident_rows, kept.rows_for_all);
 }
 
+bool is_seeded(const Network& network) {
+  return std::ranges::count(origins_of(network), kSeeded, &PartOrigin::origin) > 0;
+}
+
 std::vector<std::string> notes_on(const RunOutput& run) {
   const Design& design = run.summary.design;
-  const Origin& origin = run.network.origin;
+  const Network& network = run.network;
   const Measurement& measurement = run.result.measurement;
-  std::vector<std::string> notes;
-  if (run.request.with_values &&
-      (origin.cnn == kSeeded || origin.lstm == kSeeded || origin.exemplars == kSeeded)) {
-    notes.emplace_back("Seeded values are random, not trained, so a class's number names no activity.");
+  std::vector<std::string> notes = notes_on_network(network);
+  if (run.request.with_values && is_seeded(network)) {
+    notes.emplace_back(network.is_video_pipeline()
+                           ? "Seeded values are random, not trained, so a class's number names no activity."
+                           : "Seeded values are random, not trained, so the outputs mean nothing.");
   }
-  if (run.network.classifier.dimensions < design.hd.dimensions) {
+  notes.insert(notes.end(), run.result.notes.begin(), run.result.notes.end());
+  if (network.has_classifier() && network.classifier.dimensions < design.hd.dimensions) {
     notes.push_back(fmt::format("The network's hypervectors use {} of the design's {} dimensions.",
-                                run.network.classifier.dimensions, design.hd.dimensions));
+                                network.classifier.dimensions, design.hd.dimensions));
   }
-  if (design.nnpe.resident_rows > 0) notes.push_back(resident_note(design, run.network));
+  if (design.nnpe.resident_rows > 0 && !network.layers.empty())
+    notes.push_back(resident_note(design, network));
   if (design.camera.fps > run.summary.max_fps) {
-    notes.push_back(fmt::format(
-        "camera.fps = {} is more than the design sustains, so a long run drops frames.", design.camera.fps));
+    notes.push_back(
+        fmt::format("camera.fps = {} is more than the design sustains, so {}.", design.camera.fps,
+                    network.is_video_pipeline() ? "a long run drops frames" : "the run goes at max_fps"));
   }
-  if (run.result.verdict && run.request.check != Check::kCycles && design.camera.fps == 0) {
+  if (network.is_video_pipeline() && run.result.verdict && run.request.check != Check::kCycles &&
+      design.camera.fps == 0) {
     notes.emplace_back(
         "Below --check cycles the camera runs at half of max_fps, so power and energy are for that rate.");
   }
@@ -81,10 +91,10 @@ std::vector<std::string> notes_on(const RunOutput& run) {
   }
   if (const auto sent = measurement.frames + measurement.dropped_frames;
       sent < run.request.frames.value_or(0)) {
-    notes.push_back(
-        fmt::format("The video ended after {} of the {} frames asked for.", sent, *run.request.frames));
+    notes.push_back(fmt::format("The {} ended after {} of the {} frames asked for.",
+                                network.is_video_pipeline() ? "video" : "input", sent, *run.request.frames));
   }
-  if (!run.summary.has_operands) {
+  if (!run.request.with_values) {
     notes.push_back(
         fmt::format("Without values, power takes {:g}% of activations and {:g}% of weights not to be zero "
                     "(data.activation_density, data.weight_density).",
@@ -104,8 +114,10 @@ Outcome run_command(const SharedOptions& shared, const RunOptions& options, cons
   const Technology technology = open_technology(design.technology);
   estimate_resources(design, technology);  // refuses before a long run, not after it
   RunRequest request = make_request(shared, options);
-  const Network network = open_network({shared.network, design.hd.dimensions, request.with_values});
+  const Network network = open_network(shared.network_request(design, request.with_values), progress);
   Recordings recordings(options, {shared.network, options.design, design.technology}, design, technology);
+  Outputs outputs(network, options.outputs);
+  request.on_outputs = [&](std::int64_t frame, const FrameOutputs& values) { outputs.add(frame, values); };
   request.watch = [&](const Program& program) { return recordings.attach(program); };
 
   const RunResult result = simulate(design, network, request, progress);
@@ -113,10 +125,12 @@ Outcome run_command(const SharedOptions& shared, const RunOptions& options, cons
   const Verdict verdict = result.verdict.value_or(Verdict{});
   const Leads leads = follow_up(options, verdict, progress);
   const ExitStatus status = options.cosim && !verdict.passed() ? kMismatch : kSuccess;
+  if (status == kSuccess) outputs.publish();
   if (options.only_layer) {
     return {shared.json ? replay_json(result, request, leads) : verdict_text(result, request, leads), status};
   }
-  RunOutput run{network, request, result, summarise(design, technology, result.measurement), {}, leads};
+  RunOutput run{network, request, result, outputs, summarise(design, technology, result.measurement),
+                {},      leads};
   run.notes = notes_on(run);
   run.explains_power = options.explain_power;
   return {shared.json ? run_json(run) : run_text(run), status};

@@ -3,6 +3,7 @@
 #include <string>
 #include <vector>
 
+#include "app/outputs.hpp"
 #include "app/simulation.hpp"
 #include "app/summary.hpp"
 #include "app/verdict_output.hpp"
@@ -14,6 +15,7 @@ struct RunOutput {
   const Network& network;
   const RunRequest& request;
   const RunResult& result;
+  const Outputs& outputs;
   Summary summary;
   std::vector<std::string> notes;
   Leads leads;

@@ -4,6 +4,7 @@
 #include <cmath>
 #include <map>
 
+#include "app/network_notes.hpp"
 #include "app/power_output.hpp"
 #include "app/run_output.hpp"
 #include "app/table.hpp"
@@ -25,15 +26,15 @@ std::string describe(const RunRequest& request) {
 
 std::string setup_section(const RunOutput& run) {
   const Design& design = run.summary.design;
-  const Origin& origin = run.network.origin;
   const Measurement& measurement = run.result.measurement;
   Table table{2, {"", ""}};
   table.rows = {
       {"Design", fmt::format("{} at {} MHz, technology {}", design.name, design.clock_mhz,
                              run.summary.technology.name)},
-      {"Network", fmt::format("{} (CNN: {}; LSTM: {}; exemplars: {})", run.network.name, origin.cnn,
-                              origin.lstm, origin.exemplars)},
-      {"Input", run.request.video ? run.request.video->string() : "a generated clip"},
+      {"Network", fmt::format("{} ({})", run.network.name, origins_text(run.network))},
+      {"Input", run.request.video            ? run.request.video->string()
+                : run.network.takes_pictures ? "a generated clip"
+                                             : "generated rows"},
       {"Simulated",
        fmt::format("{} frame{}, {} cycles, {}", grouped(measurement.frames),
                    measurement.frames == 1 ? "" : "s", grouped(measurement.cycles), describe(run.request))},
@@ -82,11 +83,30 @@ std::string class_section(const RunOutput& run) {
                                class_label(run, most->first), most->second, results.size()));
 }
 
+std::string output_section(const RunOutput& run) {
+  const auto& largest = run.outputs.largest();
+  if (largest.empty()) return "";
+  Table table{2, {"Frame", "Largest outputs, by index (a classifier's top classes)"}};
+  for (std::size_t index = 0; index < std::min(largest.size(), kMostClassRows); ++index) {
+    std::vector<std::string> cells;
+    for (const auto& [place, value] : largest[index])
+      cells.push_back(fmt::format("{}: {}", place, figure(value)));
+    table.rows.push_back({std::to_string(run.result.measurement.results[index].frame),
+                          fmt::format("{}", fmt::join(cells, "   "))});
+  }
+  return '\n' + table.text() +
+         (largest.size() > kMostClassRows
+              ? "... --json lists every frame, and --outputs writes every value.\n"
+              : "");
+}
+
 std::string work_section(const Summary& summary) {
+  std::vector<Work> engines = summary.engines;
+  std::erase_if(engines, [](const Work& work) { return work.cycles() == 0; });
   return "\nPer frame. The columns from descriptor to store are stalled cycles; energy is dynamic, with "
          "DRAM's.\n\n" +
          work_table("Layer", summary.layers, summary.design).text() + '\n' +
-         work_table("Engine", summary.engines, summary.design).text();
+         work_table("Engine", engines, summary.design).text();
 }
 
 std::string figure_section(const RunOutput& run) {
@@ -97,10 +117,13 @@ std::string figure_section(const RunOutput& run) {
   Table table{2, {"", ""}};
   table.rows = {
       {"Latency",
-       fmt::format("{} ms mean, {} ms worst", figure(summary.latency_ms), figure(summary.worst_latency_ms))},
+       fmt::format("{} ms mean, {} ms worst{}", figure(summary.latency_ms), figure(summary.worst_latency_ms),
+                   summary.one_at_a_time ? ", from the input in memory to the last output" : "")},
       {"Frame rate",
-       fmt::format("{} fps at most; {} fps in this run, with {} frames dropped", figure(summary.max_fps),
-                   figure(summary.fps()), run.result.measurement.dropped_frames)},
+       fmt::format("{} fps at most; {} fps in this run, {}", figure(summary.max_fps), figure(summary.fps()),
+                   summary.one_at_a_time
+                       ? "one frame at a time"
+                       : fmt::format("with {} frames dropped", run.result.measurement.dropped_frames))},
       {"Highest clock", fmt::format("{:.0f} MHz, set by {}", std::floor(summary.resources.highest_clock_mhz),
                                     summary.resources.slowest)},
       {"Accelerator power", watts(kAccelerator) + mark},
@@ -139,8 +162,8 @@ std::string run_text(const RunOutput& run) {
   const std::string verdict = verdict_text(run.result, run.request, run.leads);
   if (run.result.verdict && !run.result.verdict->passed()) return setup_section(run) + verdict;
   return setup_section(run) + work_section(run.summary) + resources_text(run.summary) + class_section(run) +
-         fault_section(run) + (run.explains_power ? explanation_text(run.summary) : "") +
-         figure_section(run) + verdict;
+         output_section(run) + fault_section(run) +
+         (run.explains_power ? explanation_text(run.summary) : "") + figure_section(run) + verdict;
 }
 
 }  // namespace hydrate

@@ -9,6 +9,7 @@
 #include "model/base/error.hpp"
 #include "model/base/spelling.hpp"
 #include "model/control/operand_sampler.hpp"
+#include "model/control/sample_flow.hpp"
 #include "model/control/timing_system.hpp"
 #include "model/media/clips.hpp"
 #include "model/power/resources.hpp"
@@ -63,14 +64,18 @@ class FrameCounter : public Observer {
 };
 
 // The camera, the software and the observers of one system.
-struct Pipeline {
-  Pipeline(const Workload& workload, Camera source)
-      : camera(std::move(source)), flow(workload, camera, observers) {}
+struct Side {
+  explicit Side(Camera source) : camera(std::move(source)) {}
 
   Camera camera;
   Observers observers;
-  ServiceFlow flow;
+  std::unique_ptr<ControlFlow> flow;
 };
+
+std::int64_t default_frames(const Network& network, const RunRequest& request) {
+  if (request.video) return 0;
+  return (network.is_video_pipeline() ? kDefaultFrames : kDefaultSamples) + request.training_frames;
+}
 
 class Run {
  public:
@@ -82,19 +87,16 @@ class Run {
         cosim_(request.simulator == Simulator::kCosim),
         with_values_(request.simulator != Simulator::kTiming &&
                      (request.with_values || cosim_ || !request.rtl_blocks.empty())),
-        frames_(request.frames.value_or(request.video ? 0 : kDefaultFrames + request.training_frames)),
+        frames_(request.frames.value_or(default_frames(network, request))),
         counter_(progress, frames_),
         program_(compile(network, design, with_values_)),
-        workload_{design, program_, with_values_, request.training_frames},
-        sampler_(design, network, program_) {}
+        workload_{design, program_, with_values_, request.training_frames} {
+    if (with_values_) sampler_.emplace(design, network, program_);
+  }
 
   RunResult perform() {
-    if (const auto source = clip(); source && with_values_) {
-      workload_.warm_features = features_of(network_, source->next().value_or(Picture{}));
-    }
+    network_.is_video_pipeline() ? prepare_pipeline() : prepare_samples();
     workload_.faults = {request_.faults.damage_descriptor, request_.faults.illegal_descriptor};
-    pace_ = find_pace(design_, program_, request_.training_frames > 0);
-    period_ = camera_period();
     if (request_.faults.change_weight_of)
       rtl_program_ = with_changed_weight(program_, design_.lane.type, *request_.faults.change_weight_of);
 
@@ -105,18 +107,42 @@ class Run {
     began_ += std::chrono::steady_clock::now() - compiling;
 
     RunResult result = request_.only_layer ? replay(*request_.only_layer) : cosim_ ? compare() : simulate();
-    sampler_.describe(result.measurement.tasks);
-    result.measurement.shortest_period = pace_.shortest_period;
+    if (sampler_) sampler_->describe(result.measurement.tasks);
+    if (network_.is_video_pipeline()) result.measurement.shortest_period = pace_.shortest_period;
+    result.notes = notes_;
     result.host_seconds = std::chrono::duration<double>(std::chrono::steady_clock::now() - began_).count();
     return result;
   }
 
  private:
+  void prepare_pipeline() {
+    if (const auto source = clip(); source && with_values_) {
+      workload_.warm_features = features_of(network_, source->next().value_or(Picture{}));
+    }
+    pace_ = find_pace(design_, program_, request_.training_frames > 0);
+    period_ = camera_period();
+  }
+
+  // The run finds its own pace. Only RTL needs a trial first, to tell a long layer from a deadlock.
+  void prepare_samples() {
+    if (request_.video || with_values_) first_samples_ = open_samples(network_, request_.video);
+    if (first_samples_) notes_ = first_samples_->notes;
+    if (design_.camera.fps > 0) period_ = stated_period();
+    if (!cosim_ && request_.rtl_blocks.empty()) return;
+    const Workload trial{design_, program_, false, std::min(request_.training_frames, 1)};
+    Side side{Camera(design_)};
+    SampleFlow flow(trial, network_, {.most = trial.training_frames + 1}, side.observers);
+    run_timing(trial, flow, side.camera, side.observers);
+    pace_.first_result = flow.measurement().cycles;
+  }
+
+  Cycle stated_period() const { return std::llround(design_.clock_mhz * 1e6 / design_.camera.fps); }
+
   Cycle camera_period() const {
     // Retimed RTL may be slower than the model, and must not drop a frame that the model takes.
     if (design_.camera.fps == 0)
       return pace_.shortest_period * (cosim_ && request_.check != Check::kCycles ? 2 : 1);
-    const Cycle period = std::llround(design_.clock_mhz * 1e6 / design_.camera.fps);
+    const Cycle period = stated_period();
     const Cycle pixels = Cycle{design_.camera.width} * design_.camera.height;
     if (period < pixels) {
       refuse("camera.fps = {} is too high: at a pixel a cycle, the camera can send {:.1f} frames a second",
@@ -126,13 +152,28 @@ class Run {
   }
 
   std::unique_ptr<FrameSource> clip() const {
+    if (!network_.is_video_pipeline()) return nullptr;
     const auto& [width, height, fps] = design_.camera;
     if (request_.video) return open_video(*request_.video, width, height);
     return with_values_ ? generated_clip(width, height) : nullptr;
   }
 
-  Camera camera() const {
-    return {design_, clip(), frames_ > 0 ? frames_ : std::numeric_limits<std::int64_t>::max(), period_};
+  std::unique_ptr<SampleSource> samples() {
+    if (first_samples_ || !with_values_) return std::move(first_samples_);
+    return open_samples(network_, request_.video);
+  }
+
+  std::unique_ptr<Side> make_side(const Workload& workload) {
+    const std::int64_t most = frames_ > 0 ? frames_ : std::numeric_limits<std::int64_t>::max();
+    if (network_.is_video_pipeline()) {
+      auto side = std::make_unique<Side>(Camera(design_, clip(), most, period_));
+      side->flow = std::make_unique<ServiceFlow>(workload, side->camera, side->observers);
+      return side;
+    }
+    auto side = std::make_unique<Side>(Camera(design_));
+    side->flow = std::make_unique<SampleFlow>(workload, network_, SampleFeed{samples(), most, period_},
+                                              side->observers);
+    return side;
   }
 
   SystemSetup setup(const RtlParts& rtl) const {
@@ -156,64 +197,75 @@ class Run {
 
   void watch(Observers& observers) {
     observers.add_except_bursts(counter_);
-    if (with_values_) observers.add_except_bursts(sampler_);
+    if (sampler_) observers.add_except_bursts(*sampler_);
     if (!request_.watch) return;
     for (Observer* observer : request_.watch(program_)) observers.add(*observer);
   }
 
   RunResult simulate() {
+    const auto side = make_side(workload_);
+    side->flow->on_outputs = request_.on_outputs;
     if (request_.simulator == Simulator::kTiming && !request_.faults.on_both_sides()) {
-      Camera source = camera();
-      Observers observers;
-      watch(observers);
-      return {run_timing(workload_, source, observers)};
+      watch(side->observers);
+      run_timing(workload_, *side->flow, side->camera, side->observers);
+      return {side->flow->measurement()};
     }
-    Pipeline pipeline(workload_, camera());
-    System system("system", setup(rtl_), pipeline.flow, pipeline.camera, pipeline.observers);
+    System system("system", setup(rtl_), *side->flow, side->camera, side->observers);
     arm_faults(system);
-    watch(pipeline.observers);
+    watch(side->observers);
     run_simulation();
     if (const auto failure = system.failure()) {
       throw ToolError(fmt::format("{} (cycle {})", failure->what, with_commas(failure->cycle)));
     }
-    return {pipeline.flow.measurement()};
+    return {side->flow->measurement()};
   }
 
   RunResult compare() {
     const Workload their_workload = rtl_workload();
-    Pipeline ours(workload_, camera());
-    Pipeline theirs(their_workload, camera());
-    System model("model", setup({}), ours.flow, ours.camera, ours.observers);
-    System rtl("rtl", setup(rtl_), theirs.flow, theirs.camera, theirs.observers);
+    const auto ours = make_side(workload_);
+    const auto theirs = make_side(their_workload);
+    System model("model", setup({}), *ours->flow, ours->camera, ours->observers);
+    System rtl("rtl", setup(rtl_), *theirs->flow, theirs->camera, theirs->observers);
     arm_faults(model);
     arm_faults(rtl);
     rtl.platform().dram.late_burst = request_.faults.delay_burst;
-    watch(theirs.observers);
+    watch(theirs->observers);
 
     Verdict verdict;
     Findings findings(verdict, {network_, design_, program_, workload_.training_frames});
     ReferenceFrames reference(network_, workload_, clip());
     ReferenceCheck check(reference, workload_, findings);
-    ours.observers.add(check);
-    compare_systems(model, ours.observers, rtl, theirs.observers, design_.engines(), request_.check,
+    ours->observers.add(check);
+    ours->flow->on_outputs = [&](std::int64_t frame, const FrameOutputs& outputs) {
+      check.check_outputs(frame, outputs);
+      if (request_.on_outputs) request_.on_outputs(frame, outputs);
+    };
+    compare_systems(model, ours->observers, rtl, theirs->observers, design_.engines(), request_.check,
                     findings);
 
-    const Measurement measured = theirs.flow.measurement();
+    const Measurement measured = theirs->flow->measurement();
     verdict.rtl_cycles = measured.cycles;
     verdict.rtl_tasks = measured.tasks;
     if (const auto& late = request_.faults.delay_burst; late && verdict.passed()) {
       refuse("there is no burst {} to delay: the run has {}", *late, verdict.compared["bursts"]);
     }
-    return {ours.flow.measurement(), verdict};
+    return {ours->flow->measurement(), verdict};
   }
 
   RunResult replay(const std::string& layer) {
     ReferenceFrames reference(network_, workload_, clip());
     FrameValues values;
-    for (std::int64_t frame = 0; frame <= request_.only_frame; ++frame)
-      values = reference.compute(frame, frame);
-    program_.memory_bytes += LayerReplay::scratch_bytes(network_);
-    if (rtl_program_) rtl_program_->memory_bytes = program_.memory_bytes;
+    for (std::int64_t frame = 0; frame <= request_.only_frame; ++frame) {
+      if (network_.is_video_pipeline()) {
+        values = reference.compute(frame, frame);
+        continue;
+      }
+      std::optional<Bytes> sample = first_samples_->next();
+      if (!sample) refuse("there is no frame {}: the input has {}", request_.only_frame, frame);
+      values = reference.compute_from(frame, std::move(*sample));
+    }
+    LayerReplay::make_room(program_, design_);
+    if (rtl_program_) LayerReplay::make_room(*rtl_program_, design_);
 
     const Workload their_workload = rtl_workload();
     Observers model_events;
@@ -248,7 +300,9 @@ class Run {
   Program program_;
   std::optional<Program> rtl_program_;  // where it differs
   Workload workload_;
-  OperandSampler sampler_;
+  std::optional<OperandSampler> sampler_;
+  std::unique_ptr<SampleSource> first_samples_;  // opened early, so that a bad file is refused early
+  std::vector<std::string> notes_;
   Pace pace_;
   Cycle period_ = 0;
   RtlParts rtl_;

@@ -31,8 +31,8 @@ struct RunRequest {
   // Blocks, "bus" or "all", whose RTL stands in for their model. For kCosim, none means all.
   std::set<std::string> rtl_blocks;
   bool with_values = true;                     // kTiming never has them; RTL always does
-  std::optional<std::filesystem::path> video;  // otherwise the generated clip
-  std::optional<std::int64_t> frames;          // otherwise the whole video, or kDefaultFrames generated ones
+  std::optional<std::filesystem::path> video;  // or a table of numbers; otherwise generated input
+  std::optional<std::int64_t> frames;  // otherwise the whole video, or the default number of generated ones
   // The first frames train a new exemplar in situ, and the rest are classified with it in place.
   int training_frames = 0;
   bool plain_memory = false;  // storage that answers b_transport and nothing else
@@ -46,14 +46,18 @@ struct RunRequest {
 
   // Called once the program is compiled. Gives further observers of the run, or of kCosim's RTL side.
   std::function<std::vector<Observer*>(const Program&)> watch;
+  OutputListener on_outputs;  // of kCosim's model side
 };
 
 constexpr int kDefaultFrames = 12;
+constexpr int kDefaultSamples =
+    1;  // for a network that is no video pipeline, since its frames do not overlap
 
 struct RunResult {
   Measurement measurement;
   std::optional<Verdict> verdict;  // of kCosim
   double host_seconds = 0;         // the simulation, with decoding; not opening the network or compiling RTL
+  std::vector<std::string> notes;  // on the input
 };
 
 RunResult simulate(const Design& design, const Network& network, const RunRequest& request,

@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <numeric>
+#include <span>
 
 #include "model/base/files.hpp"
 #include "model/power/rtl_digest.hpp"
@@ -11,14 +12,15 @@
 namespace hydrate {
 namespace {
 
-// Sums the tasks that `includes` picks.
+// Sums those of some of the run's own tasks that `includes` picks.
 template <typename Predicate>
-Work work_of(const std::string& name, const Summary& summary, const Measurement& run, Predicate includes) {
+Work work_of(const std::string& name, const Summary& summary, const Measurement& run,
+             std::span<const TaskActivity> tasks, Predicate includes) {
   const Design& design = summary.design;
   Activity sum;
   double energy_mj = 0;
   double lane_cycles = 0;
-  for (const TaskActivity& task : run.tasks) {
+  for (const TaskActivity& task : tasks) {
     if (!includes(task)) continue;
     const Activity& activity = task.activity;
     sum += activity;
@@ -74,6 +76,7 @@ Summary summarise(const Design& stated, const Technology& technology, const Meas
   Summary summary{.design = design,
                   .technology = technology,
                   .max_fps = 1e3 / design.milliseconds(measurement.shortest_period),
+                  .one_at_a_time = measurement.one_at_a_time,
                   .power = mean_power(design, model, measurement),
                   .has_operands = std::ranges::any_of(measurement.tasks,
                                                       [](auto& task) { return task.operands.has_value(); }),
@@ -82,16 +85,16 @@ Summary summarise(const Design& stated, const Technology& technology, const Meas
   add_latencies(summary, measurement);
 
   for (int engine = 0; engine < design.engines(); ++engine) {
-    summary.engines.push_back(work_of(design.engine_name(engine), summary, measurement,
+    summary.engines.push_back(work_of(design.engine_name(engine), summary, measurement, measurement.tasks,
                                       [&](auto& task) { return task.engine == engine; }));
     const std::string block = design.block_name(engine);
     if (!summary.blocks.empty() && summary.blocks.back().name == block) continue;
-    summary.blocks.push_back(work_of(block, summary, measurement,
+    summary.blocks.push_back(work_of(block, summary, measurement, measurement.tasks,
                                      [&](auto& task) { return design.block_name(task.engine) == block; }));
   }
   for (const TaskActivity& layer : measurement.tasks) {
     summary.layers.push_back(
-        work_of(layer.name, summary, measurement, [&](auto& task) { return &task == &layer; }));
+        work_of(layer.name, summary, measurement, {&layer, 1}, [](auto&) { return true; }));
   }
   summary.shortages = shortages(design, summary.resources, technology, summary.dram_bytes());
   return summary;

@@ -34,6 +34,7 @@ struct Summary {
   double latency_ms = 0;  // the mean
   double worst_latency_ms = 0;
   double max_fps = 0;
+  bool one_at_a_time = false;  // the network is no video pipeline
   Power power;
   bool has_operands = false;  // so that the design's densities were not used
   Resources resources;
@@ -48,6 +49,7 @@ struct Summary {
   Ranged power_latency_mj() const { return watts(kAccelerator) * latency_ms; }
   Ranged energy_per_frame_mj() const { return watts(kWithDram) * power.frame_ms; }
   double fps() const { return 1e3 / power.frame_ms; }
+  bool uses(int engine) const { return engines[engine].cycles() > 0; }
   double dram_bytes() const;
   double memory_load() const;  // the share that the run takes of what the bus and DRAM can move
   const Work& block(const std::string& name) const;

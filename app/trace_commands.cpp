@@ -71,13 +71,12 @@ struct Recordings::Parts {
 Recordings::Recordings(const RunOptions& options, const std::vector<std::filesystem::path>& other_inputs,
                        const Design& design, const Technology& technology)
     : parts_(std::make_unique<Parts>()) {
-  refuse_same_file(options.record, options.timeline);
   std::vector<OptionalPath> others{options.video, options.rtl.waves};
   std::ranges::copy_if(other_inputs, std::back_inserter(others),
                        [](const auto& path) { return is_regular_file(path); });
-  for (const OptionalPath& other : others) {
-    refuse_same_file(options.record, other);
-    refuse_same_file(options.timeline, other);
+  for (const OptionalPath& output : {options.timeline, options.record, options.outputs}) {
+    for (const OptionalPath& other : others) refuse_same_file(output, other);
+    others.push_back(output);
   }
   if (options.record) {
     parts_->trace.emplace(*options.record,

@@ -39,6 +39,7 @@ lanes/float_multiplier.sv
 lanes/float_adder.sv
 lanes/float_accumulator.sv
 lanes/float_unit.sv
+lanes/sparse_weights.sv
 lanes/vector_units.sv
 bus/arbiter.sv
 bus/axi_interconnect.sv
@@ -47,6 +48,9 @@ nnpe/nnpe_rules.sv
 nnpe/nnpe_windows.sv
 nnpe/nnpe_sequencer.sv
 nnpe/partial_sums.sv
+nnpe/carried_sums.sv
+nnpe/sum_source.sv
+nnpe/activation_table.sv
 nnpe/buffer_port.sv
 nnpe/activation_buffers.sv
 nnpe/nnpe_padding.sv

@@ -15,6 +15,8 @@ module hydrate #(
     parameter integer NNPE_ULTRA_BUFFERS   = 3,
     parameter integer NNPE_PARAMETER_ROWS  = 32,
     parameter integer NNPE_RESIDENT_ROWS   = 0,
+    parameter integer NNPE_CARRIED_ROWS    = 512,
+    parameter integer NNPE_SPARSE          = 0,
     parameter integer NNPE_HELD_PIXELS     = 1,
     parameter integer NNPE_PACKED_ROWS     = 1,
     parameter integer LSTM_LAYERS          = 2,
@@ -132,6 +134,8 @@ module hydrate #(
       .ULTRA_BUFFERS       (NNPE_ULTRA_BUFFERS),
       .PARAMETER_ROWS      (NNPE_PARAMETER_ROWS),
       .RESIDENT_ROWS       (NNPE_RESIDENT_ROWS),
+      .CARRIED_ROWS        (NNPE_CARRIED_ROWS),
+      .SPARSE              (NNPE_SPARSE),
       .HELD_PIXELS         (NNPE_HELD_PIXELS),
       .PACKED_ROWS         (NNPE_PACKED_ROWS)
   ) nnpe_engine (.*, `ENGINE_PORTS(NNPE));

@@ -23,7 +23,7 @@ const std::vector<EnergyGroup> kGroups{
       "byte_op"}},
     {{"partial_sums"}, {"partial_sum"}},
     {{"lstm", "lstm_projections"}, {"lstm_flip"}},
-    {{"output_stage", "lstm_cell"}, {"multiply", "multiply_flip"}},
+    {{"output_stage", "sum_source", "activation_table", "lstm_cell"}, {"multiply", "multiply_flip"}},
     {{"pre"}, {"colour"}},
     {{"hd", "hd_encoder", "hd_decoder", "hd_votes"}, {"bit_op"}},
     {{/* any other */}, {"parameter_flip", "moved_byte", "narrow_byte", "busy_cycle"}},

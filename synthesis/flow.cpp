@@ -44,7 +44,7 @@ class PartMaker {
   }
 
   PartNetlist make(const RtlModule& module) const {
-    const Sources job = part_job(rtl_, module, flow_);
+    const SourceFiles job = part_job(rtl_, module, flow_);
     const std::string identity = hash_of(cells_.filename().string() + identity_of(job));
     const fs::path kept = folder_ / fmt::format("{}-{}.cbor", module.top, identity);
     if (!fs::exists(kept)) write_file(kept, run_yosys(module, job));
@@ -62,7 +62,7 @@ class PartMaker {
     if (flow_.library) fs::create_symlink(flow_.library->file, work / "cells.lib");
   }
 
-  std::string run_yosys(const RtlModule& module, const Sources& job) const {
+  std::string run_yosys(const RtlModule& module, const SourceFiles& job) const {
     const ScratchFolder work;
     write_sources(work.path(), job);
     link_library(work);
@@ -78,7 +78,7 @@ class PartMaker {
   }
 
   const Flow& flow_;
-  Sources rtl_;
+  SourceFiles rtl_;
   fs::path folder_ = cache_folder() / "synthesis";
   fs::path cells_;
 };

@@ -47,7 +47,7 @@ void add_residual(GateJob& job, const Design& design, const OutputStage& stage, 
         header.load1_beats = beats;
       })
       .edit<NnpeTask>([&](NnpeTask& task) {
-        task.add_residual = 1;
+        task.reads_residual = 1;
         task.residual_buffer = 3 - task.input_buffer - task.output_buffer;
         task.residual_zero_point = stage.residual_zero_point;
         task.residual_multiplier = stage.residual_multiplier;
@@ -57,7 +57,9 @@ void add_residual(GateJob& job, const Design& design, const OutputStage& stage, 
 // Loading a piece's inputs would take a far larger share of its time than of the whole layer's.
 void load_beforehand(GateJob& job) {
   job.descriptors.push_back(job.descriptors.back());
-  job.descriptors.end()[-2].edit<Header>([](Header& header) { header.execute = header.store_bytes = 0; });
+  job.descriptors.end()[-2]
+      .edit<Header>([](Header& header) { header.execute = header.store_bytes = 0; })
+      .edit<NnpeTask>([](NnpeTask& task) { task.input_address = 0; });
   job.descriptors.back().edit<Header>([](Header& header) { header.load0_beats = header.load1_beats = 0; });
 }
 

@@ -4,8 +4,8 @@
 #include <bit>
 #include <numeric>
 
-#include "model/compiler/bands.hpp"
 #include "model/compiler/kernel_rows.hpp"
+#include "model/compiler/tiling.hpp"
 #include "model/design/buffer_shape.hpp"
 
 namespace hydrate {
@@ -30,19 +30,25 @@ std::vector<Value> cut(std::span<const Value> table, std::int64_t row_length, st
 
 LayerSlice slice_of(const Design& design, const Network& network, const Layer& layer) {
   const Geometry geometry = network.geometry(layer);
-  const LayerBands bands(design, network, layer);
+  const Window& window = layer.window;
   const bool convolves = layer.kind == LayerKind::kConvolution;
   LayerSlice slice{network.tensor(layer.input), layer};
   Shape& out = slice.layer.output.shape;
 
   out.height = std::min<int>(out.height, ceil_div(kLeastPixels, out.width));
-  while (out.height > 1 && bands.buffer_bytes(out.height) > std::int64_t{design.nnpe.buffer_kib} * 1024)
+  const auto rows_under = [&] { return std::int64_t{out.height - 1} * window.stride_y + window.height; };
+  const auto fits = [&](const Shape& whole, std::int64_t rows) {
+    return run_bytes(design, rows * whole.width * whole.channels, whole.elements()) <=
+           std::int64_t{design.nnpe.buffer_kib} * 1024;
+  };
+  while (out.height > 1 && !(fits(geometry.input, rows_under()) && fits(geometry.output, out.height)))
     --out.height;
   slice.first_output_row = (geometry.output.height - out.height) / 2;
-  const InputRows under = bands.input_rows(slice.first_output_row, out.height);
-  slice.first_input_row = under.first;
-  slice.input.shape.height = under.count;
-  slice.layer.window.pad_top = under.first - under.top;
+  const int top = slice.first_output_row * window.stride_y - window.pad_top;
+  const Interval under = Interval{top, rows_under()}.within({0, geometry.input.height});
+  slice.first_input_row = static_cast<int>(under.first);
+  slice.input.shape.height = static_cast<int>(under.count);
+  slice.layer.window.pad_top = slice.first_input_row - top;
 
   const std::int64_t group_steps = out.pixels() * (convolves ? KernelRows(design, geometry).steps()
                                                              : layer.window.height * layer.window.width);

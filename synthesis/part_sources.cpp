@@ -53,7 +53,7 @@ std::string header_of(const std::string& code, const std::string& module) {
 
 }  // namespace
 
-std::vector<fs::path> listed_files(const Sources& rtl) {
+std::vector<fs::path> listed_files(const SourceFiles& rtl) {
   std::vector<fs::path> files;
   std::istringstream list(without_comments(rtl.at("rtl/hydrate.f")));
   for (std::string word; list >> word;) {
@@ -63,7 +63,7 @@ std::vector<fs::path> listed_files(const Sources& rtl) {
   return files;
 }
 
-PartSources part_sources(const Sources& rtl, const std::string& module) {
+PartSources part_sources(const SourceFiles& rtl, const std::string& module) {
   const std::vector<fs::path> listed = listed_files(rtl);
   std::map<std::string, fs::path, std::less<>> unread;
   for (const auto& [path, text] : rtl) {

@@ -9,15 +9,15 @@
 namespace hydrate {
 
 struct PartSources {
-  Sources files;                     // without folders
+  SourceFiles files;                 // without folders
   std::vector<std::string> bodies;   // packages, the part, and the modules that are flattened into it
   std::vector<std::string> headers;  // of the parts that it names: their parameters and ports alone
 };
 
 // The files that hydrate.f lists, in its order.
-std::vector<std::filesystem::path> listed_files(const Sources& rtl);
+std::vector<std::filesystem::path> listed_files(const SourceFiles& rtl);
 
 // A module or package is found by its file's name.
-PartSources part_sources(const Sources& rtl, const std::string& module);
+PartSources part_sources(const SourceFiles& rtl, const std::string& module);
 
 }  // namespace hydrate

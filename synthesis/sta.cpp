@@ -116,7 +116,7 @@ std::string verilog_of(const FlatNetlist& netlist, const std::vector<NetEnds>& e
   return fmt::format("module netlist ({});\n{}endmodule\n", ports, body);
 }
 
-std::string run_job(const Sources& job, const CellLibrary& library) {
+std::string run_job(const SourceFiles& job, const CellLibrary& library) {
   constexpr std::size_t kQuoted = 3000;
   const ScratchFolder work;
   std::filesystem::create_symlink(library.file, work / "cells.lib");
@@ -135,11 +135,11 @@ std::string run_job(const Sources& job, const CellLibrary& library) {
 std::string run_sta(const FlatNetlist& netlist, const CellLibrary& library, double period_ns,
                     const std::string& script) {
   const std::vector<NetEnds> ends = ends_of_nets(netlist);
-  const Sources job{{"netlist.v", verilog_of(netlist, ends, library)},
-                    {"run.tcl", fmt::format(kScript, fmt::arg("period", period_ns / library.time_unit_ns),
-                                            fmt::arg("driver", library.buffer),
-                                            fmt::arg("loads", output_loads(ends, library)),
-                                            fmt::arg("script", script), fmt::arg("done", kDone))}};
+  const SourceFiles job{{"netlist.v", verilog_of(netlist, ends, library)},
+                        {"run.tcl", fmt::format(kScript, fmt::arg("period", period_ns / library.time_unit_ns),
+                                                fmt::arg("driver", library.buffer),
+                                                fmt::arg("loads", output_loads(ends, library)),
+                                                fmt::arg("script", script), fmt::arg("done", kDone))}};
   const std::filesystem::path folder = library.file.parent_path();
   const auto kept =
       folder /

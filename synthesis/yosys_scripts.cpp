@@ -60,7 +60,7 @@ endmodule
                      flip_flop.inverts ? R"(\$_NOT_ invert (.A(held), .Y(Q));)" : "assign Q = held;");
 }
 
-Sources library_files(const CellLibrary& library) {
+SourceFiles library_files(const CellLibrary& library) {
   const double port_ff = 4 * library.wire_ff;  // two pins and their wires
   return {
       {"flip_flop.v", flip_flop_map(library.flip_flop)},
@@ -70,7 +70,7 @@ Sources library_files(const CellLibrary& library) {
 
 }  // namespace
 
-Sources part_job(const Sources& rtl, const RtlModule& module, const Flow& flow) {
+SourceFiles part_job(const SourceFiles& rtl, const RtlModule& module, const Flow& flow) {
   PartSources sources = part_sources(rtl, module.top);
   std::string script = read_command("", sources.bodies) + read_command(" -lib", sources.headers);
   script += "yosys {hierarchy -check -top " + module.top;

@@ -9,7 +9,7 @@
 namespace hydrate {
 
 // Files to run `yosys -c part.tcl` among, which then writes part.json. It also reads cells.il.
-Sources part_job(const Sources& rtl, const RtlModule& module, const Flow& flow);
+SourceFiles part_job(const SourceFiles& rtl, const RtlModule& module, const Flow& flow);
 
 // Writes cells.il: the flow's cells as black boxes, in a form that is quick to read.
 // An ASIC's scripts find the library as cells.lib.

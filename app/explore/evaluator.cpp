@@ -4,9 +4,10 @@
 
 #include "app/explore/figures.hpp"
 #include "app/simulation.hpp"
+#include "model/base/csv_table.hpp"
 #include "model/base/error.hpp"
+#include "model/catalogue/catalogue.hpp"
 #include "model/design/design_keys.hpp"
-#include "model/network/catalogue.hpp"
 
 namespace hydrate {
 namespace {
@@ -94,7 +95,8 @@ void Evaluator::fill(PointRecord& record, bool may_simulate) const {
   judge(record, sweep_, unrun);
   if (!record.feasible() || !may_simulate) return;
 
-  const RunRequest request{.simulator = Simulator::kTiming, .with_values = false, .frames = sweep_.frames};
+  RunRequest request{.simulator = Simulator::kTiming, .with_values = false};
+  if (sweep_.frames > 0) request.frames = sweep_.frames;
   const Measurement measurement =
       simulate(design, network(text_of(in_force(settings, "network")), design.hd.dimensions), request)
           .measurement;
@@ -107,9 +109,11 @@ void Evaluator::fill(PointRecord& record, bool may_simulate) const {
 const Network& Evaluator::network(const std::string& file, int hd_dimensions) const {
   const std::scoped_lock lock(mutex_);
   // Only a description takes its hypervectors' length from the design. Any other network is large.
-  const bool is_description = !file.starts_with('/') || file.ends_with(".toml");
+  const bool is_description =
+      !file.starts_with('/') || plain_name(std::filesystem::path(file).extension().string()) == "toml";
   const std::pair key{file, is_description ? hd_dimensions : 0};
-  if (!networks_.contains(key)) networks_.emplace(key, open_network({file, hd_dimensions, false}));
+  if (!networks_.contains(key))
+    networks_.emplace(key, open_network({file, hd_dimensions, false, false, sweep_.sizes, sweep_.cnn_alone}));
   return networks_.at(key);
 }
 

@@ -4,9 +4,9 @@
 
 #include <cmath>
 
-#include "model/base/configs.hpp"
 #include "model/base/digest.hpp"
 #include "model/base/process.hpp"
+#include "model/catalogue/catalogue.hpp"
 
 namespace hydrate {
 namespace {
@@ -43,7 +43,7 @@ Fingerprint fingerprint_of(const Sweep& sweep) {
   for (const Setting& design : sweep.files("design"))
     hashes["design " + design.shown] = hash_of(meaning_of(sweep.bases.at(text_of(design))));
   for (const Setting& network : sweep.files("network"))
-    hashes[name_of_network(network)] = hash_of_file(find_config("networks", text_of(network)));
+    hashes[name_of_network(network)] = digest_of_network(text_of(network), sweep.sizes, sweep.cnn_alone);
   for (const Setting& technology : sweep.files("technology")) {
     for (const auto& file : config_chain("technologies", text_of(technology)))
       hashes["technology " + technology.shown] += hash_of_file(file);

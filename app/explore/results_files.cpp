@@ -71,10 +71,11 @@ std::string opening_of(const std::string& number) { return fmt::format("# Point 
 std::string design_file(const Sweep& sweep, const ParetoPoint& pareto) {
   Design design = design_at(sweep, pareto.index);
   design.name += fmt::format("-{}", pareto.point.number);
-  const std::string command =
-      shell_line({"hydrate", "run", "--timing-only", "--frames", fmt::to_string(sweep.frames), "--network",
-                  text_of(in_force(sweep.settings_at(pareto.index), "network")), "--design",
-                  fs::path(pareto.point.design_file).filename()});
+  std::vector<std::string> words = sweep.network_options(pareto.index);
+  if (sweep.frames > 0) words.insert(words.begin(), {"--frames", fmt::to_string(sweep.frames)});
+  words.insert(words.begin(), {"hydrate", "run", "--timing-only"});
+  words.insert(words.end(), {"--design", fs::path(pareto.point.design_file).filename()});
+  const std::string command = shell_line(words);
   // As JSON strings, since a TOML comment holds neither line breaks nor bytes that are not UTF-8.
   return fmt::format("{}{}. This gives its figures:\n# {}\n{}",
                      opening_of(fmt::to_string(pareto.point.number)), one_line(sweep.name),

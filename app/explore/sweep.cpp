@@ -87,6 +87,13 @@ std::vector<Setting> Sweep::settings_at(PointIndex point) const {
   return all;
 }
 
+std::vector<std::string> Sweep::network_options(PointIndex point) const {
+  std::vector<std::string> options{"--network", text_of(in_force(settings_at(point), "network"))};
+  for (const std::string& size : sizes) options.insert(options.end(), {"--size", size});
+  if (cnn_alone) options.emplace_back("--cnn-alone");
+  return options;
+}
+
 std::vector<Setting> Sweep::files(const std::string& key) const {
   std::vector<Setting> found;
   // Gives whether these settings have the key.

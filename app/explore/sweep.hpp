@@ -38,8 +38,10 @@ struct Sweep {
   std::vector<SweepAxis> axes;
   std::vector<Objective> objectives;
   std::vector<FigureLimit> limits;
+  std::vector<std::string> sizes;  // as for --size, of every network
+  bool cnn_alone = false;
   bool must_fit = true;
-  int frames = 0;
+  int frames = 0;       // 0 for as many as a run takes by default
   int budget = 10'000;  // of simulations
   int seed = 1;
   int population = 64;
@@ -56,6 +58,8 @@ struct Sweep {
   std::vector<Setting> settings_at(PointIndex point) const;
   // Every value that `design`, `technology` or `network` takes.
   std::vector<Setting> files(const std::string& key) const;
+  // The options that choose a point's network.
+  std::vector<std::string> network_options(PointIndex point) const;
   // That the axes set, but for those three.
   std::vector<std::string> varied_keys() const;
   // With its names and settings, and no results.

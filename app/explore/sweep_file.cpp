@@ -4,11 +4,10 @@
 
 #include "app/explore/figures.hpp"
 #include "app/explore/sweep_axes.hpp"
-#include "app/simulation.hpp"
 #include "model/base/configs.hpp"
 #include "model/base/error.hpp"
 #include "model/base/spelling.hpp"
-#include "model/network/catalogue.hpp"
+#include "model/catalogue/catalogue.hpp"
 
 namespace hydrate {
 namespace {
@@ -23,12 +22,17 @@ class SweepReader {
       : file_(file), source_(file), top_(read_toml(file)) {}
 
   Sweep read() {
-    source_.allow_only(top_, {"design", "technology", "network", "frames", "objectives", "front_for_each",
-                              "set", "axes", "constraints", "search"});
+    source_.allow_only(top_, {"design", "technology", "network", "size", "cnn_alone", "frames", "objectives",
+                              "front_for_each", "set", "axes", "constraints", "search"});
     refuse_late_keys();
     sweep_.name = file_.stem();
-    sweep_.frames = kDefaultFrames;
     source_.read(top_, "frames", sweep_.frames, 1, 10'000);
+    source_.read(top_, "cnn_alone", sweep_.cnn_alone);
+    if (const toml::node* sizes = top_.get("size")) {
+      for (const auto& [name, size] : source_.table(*sizes, "size", "{ height = 720, width = 720 }"))
+        sweep_.sizes.push_back(
+            fmt::format("{}={}", name.str(), source_.number(size, std::string(name.str()))));
+    }
     read_space();
     read_bases();
     read_search();
@@ -51,7 +55,7 @@ class SweepReader {
   void refuse_late_keys() const {
     for (const auto& [heading, table] : top_) {
       if (!table.is_table()) continue;
-      std::vector keys{"frames", "objectives", "front_for_each"};
+      std::vector keys{"size", "cnn_alone", "frames", "objectives", "front_for_each"};
       if (heading != "set" && heading != "axes") keys.insert(keys.end(), {"design", "technology", "network"});
       for (const char* key : keys) {
         const toml::node* node = table.as_table()->get(key);

@@ -13,6 +13,7 @@
 #include "model/base/error.hpp"
 #include "model/base/files.hpp"
 #include "model/media/clips.hpp"
+#include "model/network/samples.hpp"
 #include "testbench/cosim/rtl_sources.hpp"
 
 namespace hydrate {
@@ -23,12 +24,10 @@ namespace fs = std::filesystem;
 // It runs in the sweep's folder.
 std::vector<std::string> cosim_command(const Sweep& sweep, const ParetoPoint& pareto,
                                        const VerifyOptions& options) {
-  std::vector<std::string> command{
-      own_program(), "cosim",
-      "--json",      "--no-waves",
-      "--design",    pareto.point.design_file,
-      "--network",   text_of(in_force(sweep.settings_at(pareto.index), "network")),
-      "--frames",    fmt::to_string(options.frames)};
+  std::vector<std::string> command = sweep.network_options(pareto.index);
+  command.insert(command.begin(),
+                 {own_program(), "cosim", "--json", "--no-waves", "--design", pareto.point.design_file});
+  command.insert(command.end(), {"--frames", fmt::to_string(options.frames)});
   for (const std::string& block : options.rtl_blocks) command.push_back("--rtl=" + block);
   if (options.rtl_folder) command.insert(command.end(), {"--rtl-dir", fs::absolute(*options.rtl_folder)});
   if (options.video) command.push_back(fs::absolute(*options.video));
@@ -73,7 +72,7 @@ std::string last_words(const ProcessResult& cosim) {
 void check_verify_options(const VerifyOptions& options) {
   constexpr int kAnySize = 32;
   if (options.rtl_folder) read_sources(options.rtl_folder);
-  if (!options.video) return;
+  if (!options.video || names_a_table(*options.video)) return;
   const auto video = open_video(*options.video, kAnySize, kAnySize);
   for (int frame = 0; frame < options.frames && video->next();) ++frame;
 }

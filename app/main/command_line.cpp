@@ -10,7 +10,9 @@
 #include "app/calibrate_command.hpp"
 #include "app/commands.hpp"
 #include "app/energy_command.hpp"
+#include "app/eval_command.hpp"
 #include "app/explore/explore_command.hpp"
+#include "app/export_command.hpp"
 #include "app/import_command.hpp"
 #include "app/output_guard.hpp"
 #include "app/progress_line.hpp"
@@ -37,6 +39,8 @@ struct Options {
   ReportOptions report;
   ExploreOptions explore;
   ImportOptions import;
+  std::filesystem::path labelled_data;
+  ExportOptions exported;
   SynthOptions synth;
   EnergyOptions energy;
   CalibrateOptions calibrate;
@@ -75,18 +79,34 @@ void add_technology_option(CLI::App& command, SharedOptions& shared) {
       ->type_name("NAME|FILE");
 }
 
+void add_size_option(CLI::App& command, SharedOptions& shared) {
+  command.add_option("--size", shared.sizes, "A size that the network's file leaves open, or its input's")
+      ->type_name("NAME=N,...")
+      ->delimiter(',')
+      ->allow_extra_args(false);
+}
+
+void add_network_changes(CLI::App& command, SharedOptions& shared) {
+  add_size_option(command, shared);
+  command.add_flag("--cnn-alone", shared.cnn_alone, "Leaves out a video pipeline's LSTM and HD classifier");
+}
+
 void add_network_option(CLI::App& command, SharedOptions& shared) {
-  command.add_option("--network", shared.network, "A shipped network or a file")
+  command.add_option("--network", shared.network, "A shipped network, or a .hyd, .onnx, .csv or .toml file")
       ->type_name("NAME|FILE")
       ->capture_default_str();
+  add_network_changes(command, shared);
 }
 
 void add_workload_options(CLI::App& command, SharedOptions& shared) {
   add_technology_option(command, shared);
   add_network_option(command, shared);
   command
-      .add_option("--frames", shared.frames,
-                  fmt::format("Frames to simulate; by default the whole video, or {}", kDefaultFrames))
+      .add_option(
+          "--frames", shared.frames,
+          fmt::format(
+              "Frames to simulate; by default the whole input, or {} for a video pipeline and {} otherwise",
+              kDefaultFrames, kDefaultSamples))
       ->type_name("N")
       ->transform(whole_number(1, kMostFrames));
   add_common_options(command, shared);
@@ -113,7 +133,7 @@ void add_rtl_options(CLI::App& command, std::vector<std::string>& blocks, RtlOpt
 
 void add_simulation_options(CLI::App& command, Options& options) {
   RunOptions& run = options.run;
-  command.add_option("video", run.video, "A video or an image; by default a generated clip")
+  command.add_option("video", run.video, "A video, an image or a table of numbers; by default generated")
       ->type_name("FILE");
   add_design_option(command, run.design);
   add_workload_options(command, options.shared);
@@ -121,6 +141,7 @@ void add_simulation_options(CLI::App& command, Options& options) {
              0, kMostFrames);
   command.add_flag("--plain-memory", run.plain_memory, "Uses a memory with b_transport alone, and no DMI");
   add_rtl_options(command, run.rtl_blocks, run.rtl);
+  command.add_option("--outputs", run.outputs, "Writes each frame's outputs")->type_name("FILE.csv");
   command.add_option("--timeline", run.timeline, "Writes a timeline for Perfetto")->type_name("FILE.json");
   command.add_option("--record", run.record, "Writes a trace for 'hydrate replay'")->type_name("FILE");
   add_number(command, "--bus-error", run.faults.fail_burst, "BURST", "Gives that burst an error response");
@@ -138,6 +159,7 @@ void add_run(CLI::App& program, Options& options) {
   command.add_flag("--timing-only", options.run.timing_only, "Computes no values, and so no classes")
       ->excludes("--rtl")
       ->excludes("--plain-memory")
+      ->excludes("--outputs")
       ->excludes("--record");
   command.add_flag("--explain-power", options.run.explain_power, "Lists count x coefficient x source");
 }
@@ -162,10 +184,27 @@ std::vector<CLI::Option*> add_worker_options(CLI::App& command, Workers& workers
 void add_random_options(CLI::App& command, RandomOptions& random) {
   auto* cases = add_number(command, "--random", random.cases, "N",
                            "Runs N random designs, networks and clips", 1, 10'000'000);
-  for (const char* name :
-       {"video", "--design", "--technology", "--network", "--frames", "--set", "--train-frames",
-        "--plain-memory", "--waves", "--timeline", "--record", "--bus-error", "--damage-descriptor",
-        "--illegal-descriptor", "--reset-at", "--only", "--inject-weight", "--inject-delay"}) {
+  for (const char* name : {"video",
+                           "--design",
+                           "--technology",
+                           "--network",
+                           "--size",
+                           "--cnn-alone",
+                           "--frames",
+                           "--set",
+                           "--train-frames",
+                           "--plain-memory",
+                           "--waves",
+                           "--outputs",
+                           "--timeline",
+                           "--record",
+                           "--bus-error",
+                           "--damage-descriptor",
+                           "--illegal-descriptor",
+                           "--reset-at",
+                           "--only",
+                           "--inject-weight",
+                           "--inject-delay"}) {
     cases->excludes(name);
   }
   add_number(command, "--seed", random.seed, "S", "The first case's seed", 0, 0xFFFFFFFF)->needs(cases);
@@ -203,7 +242,7 @@ void add_cosim(CLI::App& program, Options& options) {
       ->type_name("LAYER");
   add_number(command, "--inject-delay", run.faults.delay_burst, "BURST",
              "Answers one of the RTL's bursts a cycle late");
-  for (const char* name : {"--timeline", "--record", "--bus-error", "--damage-descriptor",
+  for (const char* name : {"--outputs", "--timeline", "--record", "--bus-error", "--damage-descriptor",
                            "--illegal-descriptor", "--reset-at", "--inject-delay"}) {
     only->excludes(name);
   }
@@ -233,6 +272,7 @@ void add_report(CLI::App& program, Options& options) {
       ->type_name("NAME|FILE");
   command.add_option("--network", report.networks, "Networks to run; by default paper")
       ->type_name("NAME|FILE");
+  add_network_changes(command, options.shared);
   command.add_option("--sweep", report.sweep, "Plots the results of 'hydrate explore' too")->type_name("DIR");
   command.add_option("--out", report.folder, "Writes report.html there, with its tables and figures")
       ->type_name("DIR");
@@ -273,18 +313,65 @@ void add_explore(CLI::App& program, Options& options) {
 }
 
 void add_import(CLI::App& program, Options& options) {
-  auto& command = *program.add_subcommand("import", "Quantises a trained ResNet");
+  auto& command = *program.add_subcommand("import", "Quantises a trained network");
   ImportOptions& import = options.import;
-  command.add_option("source", import.source, "A .safetensors file or a Hugging Face name")->required();
-  command.add_option("--calibrate", import.calibration, "Images or clips that set the scales")
-      ->type_name("DIR")
+  command
+      .add_option("source", import.source, "An ONNX file, or a ResNet's .safetensors or Hugging Face name")
+      ->required();
+  command
+      .add_option("--calibrate", import.calibration,
+                  "Typical inputs: a folder of images or clips, or a table")
+      ->type_name("DIR|FILE")
       ->required();
   command.add_option("-o,--output", import.output, "The network file to write")
       ->type_name("FILE")
       ->required();
-  command.add_option("--check", import.check, "A table of images and labels, to measure top-1 on")
-      ->type_name("FILE");
+  command.add_option("--check", import.check, "Labelled data, to compare top-1 with the float network's on")
+      ->type_name("DATA");
+  command.add_flag("--prune", import.prune, "Makes two of each four weights zero, for nnpe.sparse");
+  command.add_flag("--keep-layers", import.keep_layers, "Adds no layer to make a classifier's weights finer");
+  const auto add_colours = [&](const char* name, std::vector<double>& values, const char* meaning) {
+    command.add_option(name, values, meaning)->type_name("R,G,B")->delimiter(',')->allow_extra_args(false);
+  };
+  command
+      .add_option("--input-scale", import.input_scale, "White's value before --mean and --std; by default 1")
+      ->type_name("X");
+  add_colours("--mean", import.mean, "Subtracted from a picture's colours");
+  add_colours("--std", import.spread, "Divides them");
+  add_number(command, "--photo", import.photo_side, "PIXELS",
+             "Scales a photo's shorter side to this, before the cut", 1, 65535);
+  add_network_changes(command, options.shared);
+  command
+      .add_flag("--video-pipeline", import.video_pipeline,
+                "Gives an ONNX file a seeded LSTM and HD classifier")
+      ->excludes("--cnn-alone");
   add_design_option(command, options.run.design);
+  add_common_options(command, options.shared);
+}
+
+void add_eval(CLI::App& program, Options& options) {
+  auto& command =
+      *program.add_subcommand("eval", "Measures a network's accuracy, through the bit-exact model");
+  command
+      .add_option("data", options.labelled_data,
+                  "A table of files or numbers with labels, or MNIST's IDX files")
+      ->type_name("DATA")
+      ->required();
+  add_network_option(command, options.shared);
+  command.get_option("--network")->required()->default_str("");
+  command.add_flag("--json", options.shared.json, "Prints one JSON object");
+}
+
+void add_export(CLI::App& program, Options& options) {
+  auto& command = *program.add_subcommand("export", "Writes a quantised network as ONNX, exact in every bit");
+  ExportOptions& exported = options.exported;
+  add_network_option(command, options.shared);
+  command.add_option("-o,--output", exported.output, "The ONNX file to write")->type_name("FILE")->required();
+  command
+      .add_option("--test-data", exported.test_data, "Writes an input there, and hydrate's outputs for it")
+      ->type_name("DIR");
+  command.add_flag("--every-layer", exported.every_layer, "Makes each layer's result an output");
+  add_design_option(command, exported.design);
   add_common_options(command, options.shared);
 }
 
@@ -366,11 +453,12 @@ void add_synth(CLI::App& program, Options& options) {
   take_only(command, *held_out, {"--technology", "--liberty", "--rtl-dir", "--jobs"});
   for (const char* readings : {"--power-report", "--meter"})
     take_only(command, *command.get_option(readings),
-              {"--design", "--set", "--technology", "--network", "--output"});
+              {"--design", "--set", "--technology", "--network", "--size", "--cnn-alone", "--output"});
   command.callback([&command, &options] {
     if (options.energy.wanted || options.calibrate.has_readings()) return;
-    if (command.count("--network") > 0)
-      refuse("--network needs --energy, --power-report or --meter (see --help)");
+    for (const char* name : {"--network", "--size", "--cnn-alone"}) {
+      if (command.count(name) > 0) refuse("{} needs --energy, --power-report or --meter (see --help)", name);
+    }
     if (options.synth.output && !options.synth.fit)
       refuse("-o needs --fit, --energy, --power-report or --meter; a synthesis goes to --out DIR");
   });
@@ -404,13 +492,11 @@ Outcome execute(const std::string& command, Options& options) {
     return calibrate_command(options.shared, options.synth.design, options.calibrate, progress);
   }
   if (options.energy.wanted) return energy_command(options.shared, options.synth, options.energy, progress);
+  if (command == "export") return export_command(options.shared, options.exported, progress);
   if (command == "synth") return synth_command(options.shared, options.synth, progress);
-  if (command == "import") {
-    options.import.hd_dimensions = options.shared.design(options.run.design).hd.dimensions;
-    options.import.json = options.shared.json;
-    import_command(options.import, progress);
-    return {};
-  }
+  if (command == "import")
+    return import_command(options.shared, options.run.design, options.import, progress);
+  if (command == "eval") return eval_command(options.shared, options.labelled_data, progress);
   if (command == "replay") return replay_command(options.replay, options.shared.json, progress);
   if (options.random.cases) return random_command(options.random, options.run, options.shared.json, progress);
   options.run.cosim = command == "cosim";
@@ -431,6 +517,8 @@ Outcome parse_and_execute(int argc, char* argv[]) {
   add_report(program, options);
   add_explore(program, options);
   add_import(program, options);
+  add_eval(program, options);
+  add_export(program, options);
   add_synth(program, options);
   add_calibrate(program, options);
 

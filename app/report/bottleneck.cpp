@@ -79,6 +79,15 @@ Finding pace_finding(const Entry& entry, int engine) {
   const double load = entry.summary.memory_load() * entry.summary.max_fps / entry.summary.fps();
   if (load > (work.stall_cycles() >= kNotableLoss * work.cycles() ? kBoundByMemory : kMemoryIsFull))
     return memory_finding(entry.summary, load);
+  if (entry.summary.one_at_a_time) {
+    double working = 0;
+    for (const Work& each : entry.summary.engines) working += each.cycles();
+    if (period - working <= work.cycles()) return engine_finding(entry, engine);
+    return {
+        "software",
+        fmt::format("the control software and its hand-overs, since all engines are idle for {} of a frame",
+                    percent(1 - working / period))};
+  }
   if (work.cycles() >= kSetsThePace * period) return engine_finding(entry, engine);
   return {"software",
           fmt::format("the control software and its hand-overs, since even {} is idle for {} of a frame",

@@ -4,6 +4,7 @@
 #include <algorithm>
 #include <map>
 
+#include "app/network_notes.hpp"
 #include "app/report/baselines.hpp"
 #include "app/report/comparison.hpp"
 #include "app/report/paper_claims.hpp"
@@ -28,6 +29,7 @@ class Comparer {
     for (const std::string& name : listed_designs(options_)) add_listed(name);
     const std::size_t listed = entries().size();
     if (listed == 0) refuse("no design runs the network {}. {}", network_, fmt::join(comparison_.notes, " "));
+    add_network_notes(network_for(design(0)));
     if (!comparison_.baseline && !options_.designs.empty() && listed > 1) comparison_.baseline = 0;
 
     for (std::size_t i = 0; i < listed; ++i) {
@@ -61,8 +63,20 @@ class Comparer {
 
   const Network& network_for(const Design& design) {
     const int dimensions = design.hd.dimensions;
-    if (!networks_.contains(dimensions)) networks_[dimensions] = open_network({network_, dimensions, false});
+    NetworkRequest request = shared_.network_request(design, false);
+    request.name_or_file = network_;
+    if (!networks_.contains(dimensions)) networks_[dimensions] = open_network(request);
     return networks_[dimensions];
+  }
+
+  void add_network_notes(const Network& network) {
+    if (!network.is_video_pipeline()) {
+      comparison_.notes.push_back(
+          fmt::format("The network {} ({}) is no video pipeline: frames go through it one at a time, and "
+                      "latency is from the input in memory to the last output.",
+                      network.name, origins_text(network)));
+    }
+    for (std::string& note : notes_on_network(network)) comparison_.notes.push_back(std::move(note));
   }
 
   Entry measure(const Design& stated, std::optional<std::int64_t> frames) {

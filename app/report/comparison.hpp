@@ -40,6 +40,7 @@ struct Comparison {
 
   // The design that the conclusion is about: the best against the baseline, or else the first.
   std::size_t lead() const;
+  bool one_at_a_time() const { return entries.front().summary.one_at_a_time; }
   std::vector<Gain> gains_against(Against against) const;
 
   // Null where they are not in the comparison, or not as shipped.

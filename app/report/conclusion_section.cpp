@@ -22,6 +22,8 @@ std::string change(const Ranged& gain, bool higher_is_better = false) {
                      better == higher_is_better ? "higher" : "lower");
 }
 
+const char* linking_word(const Ranged& gain) { return std::abs(gain.value - 1) < kSame ? " as " : " than "; }
+
 // "2.10x lower power x latency (1.50x to 3.20x)"
 std::string ranged_change(const Ranged& gain, const char* what) {
   std::string text = change(gain) + ' ' + what;
@@ -75,7 +77,7 @@ std::vector<HeadlineCard> cards_of(const Comparison& comparison, const Summary& 
     if (!gain) return made;
     const std::string words = change(gain->*ratio, ratio == &Gain::frame_rate);
     const Entry& baseline = comparison.entries[gain->baseline];
-    made.change = words + (words == change({1}) ? " as " : " than ") + baseline.label();
+    made.change = words + linking_word(gain->*ratio) + baseline.label();
     if (ratio != &Gain::latency && ratio != &Gain::frame_rate &&
         cameras_differ(comparison.entries[gain->design], baseline))
       made.change +=
@@ -94,8 +96,8 @@ std::string mac_finding(const Comparison& comparison, std::size_t design) {
   std::vector<std::string> clauses;
   for (const Gain& gain : comparison.gains_against(Against::kMac)) {
     if (gain.design != design || clauses.size() == 2) continue;
-    clauses.push_back(fmt::format("{} than {}", ranged_change(gain.power_latency, "power x latency"),
-                                  comparison.entries[gain.baseline].label()));
+    clauses.push_back(ranged_change(gain.power_latency, "power x latency") +
+                      linking_word(gain.power_latency) + comparison.entries[gain.baseline].label());
   }
   if (clauses.empty()) return "";
   return fmt::format("{} has {}.", comparison.entries[design].name(), fmt::join(clauses, ", and "));
@@ -165,13 +167,14 @@ ReportSection conclusion_section(const Comparison& comparison) {
   ReportSection section{.title = "Conclusion",
                         .cards = cards_of(comparison, summary, gain),
                         .cautions = cautions_on(comparison)};
-  section.lead = gain && gain->against == Against::kBaseline
-                     ? gain_sentence(comparison, *gain)
-                     : fmt::format(
-                           "Design {} classifies a frame in {} ms, and up to {} frames a second, with an "
-                           "accelerator that draws {} W.",
-                           entry.label(), figure(summary.latency_ms), figure(summary.max_fps),
-                           figure(summary.power.watts(kAccelerator)));
+  section.lead =
+      gain && gain->against == Against::kBaseline
+          ? gain_sentence(comparison, *gain)
+          : fmt::format(
+                "Design {} {} a frame in {} ms, and up to {} frames a second, with an "
+                "accelerator that draws {} W.",
+                entry.label(), summary.one_at_a_time ? "computes" : "classifies", figure(summary.latency_ms),
+                figure(summary.max_fps), figure(summary.power.watts(kAccelerator)));
   section.findings = {{"Bottleneck", find_bottleneck(entry).sentence},
                       {shifts(entry.stated.lane.type) ? "Non-MAC against MAC" : "Against fp32",
                        mac_finding(comparison, lead)},

@@ -36,15 +36,15 @@ void FrameTracer::on_frame(ByteView /*rgb*/, Cycle first_pixel) {
 }
 
 void FrameTracer::on_capture(std::int64_t frame, std::int64_t camera_frame) {
-  if (++captured_ <= kKeptFrames) camera_.at(camera_frame).frame = frame;
+  if (++captured_ <= kKeptFrames && !camera_.empty()) camera_.at(camera_frame).frame = frame;
 }
 
 FrameTrace FrameTracer::finish(const Measurement& measurement) const {
   FrameTrace trace{.frame = std::min(kLatestShown, std::ssize(measurement.results) / 2)};
   const FrameResult& result = measurement.results.at(trace.frame);
-  trace.first_pixel = camera_.at(result.frame).begin;
-  trace.last_pixel = trace.first_pixel + pixels_ - 1;
-  trace.result = trace.last_pixel + result.latency;
+  trace.result = result.interrupted;
+  trace.last_pixel = trace.result - result.latency;
+  trace.first_pixel = trace.last_pixel - (measurement.one_at_a_time ? 0 : pixels_ - 1);
   for (const auto* slices : {&camera_, &slices_}) {
     std::ranges::copy_if(*slices, std::back_inserter(trace.slices), [&](const TraceSlice& slice) {
       return slice.end > trace.first_pixel && slice.begin < trace.result;

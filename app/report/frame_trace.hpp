@@ -22,8 +22,8 @@ struct TraceSlice {
 struct FrameTrace {
   static constexpr int kCamera = -1;  // as a slice's engine
 
-  std::int64_t frame = 0;  // of the pipeline
-  Cycle first_pixel = 0, last_pixel = 0, result = 0;
+  std::int64_t frame = 0;                             // of the pipeline
+  Cycle first_pixel = 0, last_pixel = 0, result = 0;  // without a camera, all pixels come at once
   std::vector<TraceSlice> slices;  // of any frame, between that first pixel and that result
 };
 

@@ -2,8 +2,6 @@
 
 #include <algorithm>
 
-#include "model/base/configs.hpp"
-#include "model/base/digest.hpp"
 #include "model/base/error.hpp"
 
 namespace hydrate {
@@ -14,7 +12,7 @@ constexpr std::size_t kMostRuns = 64;
 
 // Each of the report's networks takes the points of a network with the same contents, and of several such
 // the one of its name. The sweep's other networks get clouds of their own.
-void add_sweep(Report& report, const std::vector<std::string>& networks,
+void add_sweep(Report& report, const SharedOptions& shared, const std::vector<std::string>& networks,
                const std::filesystem::path& folder) {
   std::vector<PointCloud> swept;
   SweepOverview sweep = read_sweep_results(folder, [&](const SweepPoint& point) {
@@ -24,7 +22,7 @@ void add_sweep(Report& report, const std::vector<std::string>& networks,
   for (const bool by_name_too : {true, false}) {
     for (std::size_t i = 0; i < networks.size(); ++i) {
       if (report.clouds[i].sweep_points > 0) continue;
-      const std::string digest = hash_of_file(find_config("networks", networks[i]));
+      const std::string digest = digest_of_network(networks[i], shared.sizes, shared.cnn_alone);
       const auto same = std::ranges::find_if(swept, [&](const PointCloud& cloud) {
         return sweep.network_digests[cloud.network] == digest &&
                (!by_name_too || std::filesystem::path(cloud.network).stem() == report.clouds[i].network);
@@ -55,13 +53,14 @@ Report make_report(const SharedOptions& shared, const ReportOptions& options, co
   }
   Report report{.command = options.command_line, .settings = shared.settings};
   for (const std::string& network : options.networks) {
-    const std::string name = open_network({.name_or_file = network, .with_values = false}).name;
+    const std::string name =
+        open_network({.name_or_file = network, .with_values = false, .sizes = shared.sizes}).name;
     if (std::ranges::count(report.clouds, name, &PointCloud::network) > 0)
       refuse("--network {}: two networks are named '{}', so the report could not tell them apart", network,
              name);
     report.clouds.push_back({name});
   }
-  if (options.sweep) add_sweep(report, options.networks, *options.sweep);
+  if (options.sweep) add_sweep(report, shared, options.networks, *options.sweep);
   for (std::size_t i = 0; i < options.networks.size(); ++i)
     report.clouds[i].add(
         report.comparisons.emplace_back(compare_designs(shared, options, options.networks[i], progress)));

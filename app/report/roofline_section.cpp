@@ -88,6 +88,7 @@ Drawing draw_roofline(const Entry& entry, double width) {
 }  // namespace
 
 ReportSection roofline_section(const Comparison& comparison) {
+  if (roof_points(comparison.entries.front()).empty()) return {};
   ReportSection section{
       .title = "Roofline",
       .lead =

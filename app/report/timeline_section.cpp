@@ -15,20 +15,35 @@ using namespace drawing;
 constexpr double kRowPitch = 27, kBarHeight = 21;
 constexpr double kNarrowestBar = 1.5;
 
+bool is_projection(const TraceSlice& slice) {
+  return slice.engine == Design::lstm_engine(0) && slice.task.ends_with(" projection");
+}
+
 class TimelinePainter {
  public:
   TimelinePainter(const Entry& entry, double width)
-      : design_(entry.summary.design), trace_(entry.trace), drawing_{width} {}
+      : design_(entry.summary.design),
+        trace_(entry.trace),
+        has_camera_(!entry.summary.one_at_a_time),
+        drawing_{width} {
+    if (has_camera_) rows_.push_back(FrameTrace::kCamera);
+    for (int engine = 0; engine < design_.engines(); ++engine) {
+      if (entry.summary.uses(engine)) rows_.push_back(engine);
+    }
+  }
 
   Drawing paint() {
-    append_legend(drawing_, {{"this frame", {.fill = kBlue}},
-                             {"its stalled share", {.fill = kOrange}},
-                             {"other frames", {.fill = kPale}}});
+    std::vector<LegendItem> legend{{"this frame", {.fill = kBlue}}, {"its stalled share", {.fill = kOrange}}};
+    if (has_camera_) legend.push_back({"other frames", {.fill = kPale}});
+    append_legend(drawing_, legend);
     top_ = drawing_.height + 24;
     scale_ = {ms(trace_.first_pixel), ms(trace_.result), 54, drawing_.width - 8};
     const double bottom = row_top(design_.engines());
-    draw_bottom_axis(drawing_, scale_, "Time from the frame's last pixel (ms)", top_, bottom);
-    for (int engine = FrameTrace::kCamera; engine < design_.engines(); ++engine) paint_row(engine);
+    draw_bottom_axis(
+        drawing_, scale_,
+        has_camera_ ? "Time from the frame's last pixel (ms)" : "Time from the input's being in memory (ms)",
+        top_, bottom);
+    for (const int engine : rows_) paint_row(engine);
     paint_latency(bottom);
     return std::move(drawing_);
   }
@@ -38,7 +53,9 @@ class TimelinePainter {
     return design_.milliseconds(static_cast<double>(cycle - trace_.last_pixel));
   }
   double x(Cycle cycle) const { return scale_(ms(std::clamp(cycle, trace_.first_pixel, trace_.result))); }
-  double row_top(int engine) const { return top_ + kRowPitch * (engine - FrameTrace::kCamera); }
+  double row_top(int engine) const {
+    return top_ + kRowPitch * static_cast<double>(std::ranges::find(rows_, engine) - rows_.begin());
+  }
 
   // A slice too narrow to see joins its neighbour.
   std::vector<TraceSlice> visible_slices(int engine) const {
@@ -81,10 +98,13 @@ class TimelinePainter {
   }
 
   void label(const TraceSlice& slice, const Box& bar, Colour colour) {
-    const bool is_step = slice.engine >= Design::lstm_engine(0) && slice.engine <= design_.hd_engine();
+    const bool is_step =
+        slice.engine >= Design::lstm_engine(0) && slice.engine < design_.hd_engine() + (has_camera_ ? 1 : 0);
+    if (slice.step < 0) return;
     if (!is_step && slice.engine != Design::kNnpeEngine) return;
-    const bool projects = slice.task.ends_with("projection");
-    const std::string text = !is_step ? slice.task : projects ? "P" : std::to_string(slice.step + 1);
+    const std::string text = !is_step               ? slice.task
+                             : is_projection(slice) ? "P"
+                                                    : std::to_string(slice.step + 1);
     const Lettering lettering{Anchor::kMiddle, colour, 10};
     if (text_width(text, lettering) + 2 <= bar.right - bar.left)
       drawing_.write({(bar.left + bar.right) / 2, (bar.top + bar.bottom) / 2}, text, lettering);
@@ -102,6 +122,8 @@ class TimelinePainter {
 
   const Design& design_;
   const FrameTrace& trace_;
+  bool has_camera_;
+  std::vector<int> rows_;  // their engines
   Drawing drawing_;
   Scale scale_;
   double top_ = 0;
@@ -117,9 +139,15 @@ ReportSection timeline_section(const Comparison& comparison) {
                             "window. The earlier steps need only earlier frames, so they overlap the NNPE; "
                             "the last must follow it.",
                         .on_terminal = false};
+  if (comparison.one_at_a_time()) {
+    section.title = "Timeline";
+    section.lead =
+        "One frame, from its input in memory to its last output. A bar is a layer of the network, a part of "
+        "one, or a numbered step of an LSTM layer.";
+  }
   for (const ShownEntry& shown : shown_entries(comparison)) {
     const Entry& entry = shown.entry;
-    const bool projects = entry.stated.lstm.keep_projections;
+    const bool projects = std::ranges::any_of(entry.trace.slices, is_projection);
     section.figures.push_back(
         {{"timeline " + entry.name(),
           fmt::format("{}: frame {} at {} fps{}", entry.label(), entry.trace.frame,

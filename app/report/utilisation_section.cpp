@@ -43,8 +43,10 @@ RowChart engine_chart(const Entry& entry) {
   RowChart chart = time_chart();
   chart.panels[0].reference = 1e3 / summary.max_fps;
   chart.legend.push_back({"shortest frame period", kReferenceLine});
-  for (int engine = 0; engine < summary.design.engines(); ++engine)
-    add_row(chart, summary.design, summary.engines[engine], split_time(entry, engine));
+  for (int engine = 0; engine < summary.design.engines(); ++engine) {
+    if (summary.uses(engine))
+      add_row(chart, summary.design, summary.engines[engine], split_time(entry, engine));
+  }
   return chart;
 }
 
@@ -53,7 +55,7 @@ RowChart layer_chart(const Entry& entry) {
   chart.row_height = kLineHeight;
   for (std::size_t i = 0; i < entry.layer_engines.size(); ++i) {
     const Work& layer = entry.summary.layers[i];
-    if (entry.layer_engines[i] == Design::kNnpeEngine)
+    if (entry.layer_engines[i] == Design::kNnpeEngine || entry.summary.one_at_a_time)
       add_row(chart, entry.summary.design, layer, split_time(layer));
   }
   return chart;
@@ -66,15 +68,18 @@ ReportSection utilisation_section(const Comparison& comparison) {
                         .lead =
                             "Every cycle of an engine's work is busy, or stalled by one cause. Lanes used is "
                             "the share of lane-cycles "
-                            "that apply a weight, over both. The engines run at the same time, so the "
-                            "longest sets the frame rate.",
+                            "that apply a weight, over both. ",
                         .on_terminal = false};
+  const bool in_turn = comparison.one_at_a_time();
+  section.lead += in_turn ? "The engines take turns, so their sum sets the frame rate."
+                          : "The engines run at the same time, so the longest sets the frame rate.";
   for (const auto& [entry, is_lead, folded] : shown_entries(comparison)) {
     const std::string& name = entry.name();
     section.figures.push_back(
         {{"engines " + name, entry.label() + ": by engine", folded}, drawn(engine_chart(entry))});
     section.figures.push_back(
-        {{"layers " + name, entry.label() + ": the NNPE, by layer", !is_lead}, drawn(layer_chart(entry))});
+        {{"layers " + name, entry.label() + (in_turn ? ": by layer" : ": the NNPE, by layer"), !is_lead},
+         drawn(layer_chart(entry))});
     section.tables.push_back(
         {{"layers " + name, entry.label() + ": a frame by layer, with stalls in cycles", true},
          work_table("Layer", entry.summary.layers, entry.summary.design)});

@@ -7,6 +7,8 @@
 #include <cctype>
 #include <charconv>
 #include <cmath>
+#include <memory>
+#include <span>
 #include <utility>
 
 #include "model/base/error.hpp"
@@ -17,20 +19,28 @@ namespace {
 
 namespace fs = std::filesystem;
 
-struct Row {
-  int number = 1;  // as a spreadsheet counts them
-  std::vector<std::string> cells;
-};
+// Each column's position, or fewer of them where the row is a title.
+std::map<std::string, std::size_t> find_columns(const fs::path& table, const CsvCells& row,
+                                                const std::vector<CsvColumn>& columns) {
+  std::map<std::string, std::size_t> found;
+  for (std::size_t i = 0; i < row.cells.size(); ++i) {
+    const auto is_it = [&](const std::string& name) { return plain_name(name) == plain_name(row.cells[i]); };
+    for (const auto& [name, other_names] : columns) {
+      if (!is_it(name) && std::ranges::none_of(other_names, is_it)) continue;
+      if (!found.emplace(name, i).second)
+        refuse("{}, row {}: two columns are named {}", table.string(), row.number, name);
+    }
+  }
+  return found;
+}
 
-struct Rows {
-  std::vector<Row> filled;
-  std::optional<int> misquoted;  // the row at which reading stopped
-};
+}  // namespace
 
-Rows split_rows(std::string_view text, char separator) {
+std::optional<int> for_each_row(std::string_view text, char separator,
+                                const std::function<void(CsvCells)>& take) {
   struct Reading {
-    std::vector<Row> rows;
-    Row open;
+    std::vector<CsvCells> rows;
+    CsvCells open;
     int last_ending = 0;
   } reading;
   const auto end_cell = [](void* cell, std::size_t size, void* context) {
@@ -48,30 +58,21 @@ Rows split_rows(std::string_view text, char separator) {
 
   csv_parser parser{};
   csv_init(&parser, CSV_STRICT | CSV_STRICT_FINI | CSV_REPALL_NL | CSV_APPEND_NULL);
+  const std::unique_ptr<csv_parser, decltype(&csv_free)> owner(&parser, csv_free);
   csv_set_delim(&parser, separator);
-  const bool whole =
-      csv_parse(&parser, text.data(), text.size(), end_cell, end_row, &reading) == text.size() &&
-      csv_fini(&parser, end_cell, end_row, &reading) == 0;
-  csv_free(&parser);
-  return {std::move(reading.rows), whole ? std::nullopt : std::optional(reading.open.number)};
-}
-
-// Each column's position, or fewer of them where the row is a title.
-std::map<std::string, std::size_t> find_columns(const fs::path& table, const Row& row,
-                                                const std::vector<CsvColumn>& columns) {
-  std::map<std::string, std::size_t> found;
-  for (std::size_t i = 0; i < row.cells.size(); ++i) {
-    const auto is_it = [&](const std::string& name) { return plain_name(name) == plain_name(row.cells[i]); };
-    for (const auto& [name, other_names] : columns) {
-      if (!is_it(name) && std::ranges::none_of(other_names, is_it)) continue;
-      if (!found.emplace(name, i).second)
-        refuse("{}, row {}: two columns are named {}", table.string(), row.number, name);
-    }
+  if (const std::string_view mark = "\xEF\xBB\xBF"; text.starts_with(mark)) text.remove_prefix(mark.size());
+  // `take` may throw, and so is called between pieces, not from within the library.
+  constexpr std::size_t kPieceBytes = 1 << 16;
+  bool sound = true;
+  while (sound && !text.empty()) {
+    const std::size_t size = std::min(text.size(), kPieceBytes);
+    sound = csv_parse(&parser, text.data(), size, end_cell, end_row, &reading) == size;
+    text.remove_prefix(size);
+    if (sound && text.empty()) sound = csv_fini(&parser, end_cell, end_row, &reading) == 0;
+    for (CsvCells& row : std::exchange(reading.rows, {})) take(std::move(row));
   }
-  return found;
+  return sound ? std::nullopt : std::optional(reading.open.number);
 }
-
-}  // namespace
 
 const std::string& CsvRow::text(const std::string& column) const {
   const auto cell = cells.find(column);
@@ -90,33 +91,45 @@ double CsvRow::number(const std::string& column, std::string_view unit) const {
   return *value;
 }
 
-std::vector<CsvRow> read_csv(const fs::path& table, const std::vector<CsvColumn>& columns) {
-  std::string text = read_file(table);
-  if (const std::string_view mark = "\xEF\xBB\xBF"; text.starts_with(mark)) text.erase(0, mark.size());
-  for (const char separator : {',', ';', '\t'}) {  // only the right one reveals the header
-    const auto [rows, misquoted] = split_rows(text, separator);
-    for (auto header = rows.begin(); header != rows.end(); ++header) {
-      const auto positions = find_columns(table, *header, columns);
-      if (positions.size() < columns.size()) continue;
-      if (misquoted) refuse("{}, row {}: a quotation mark is out of place", table.string(), *misquoted);
-      std::vector<CsvRow> below;
-      for (auto row = header + 1; row != rows.end(); ++row) {
-        below.push_back({fmt::format("{}, row {}", table.string(), row->number), {}, separator != ','});
-        for (const auto& [name, position] : positions) {
-          if (position < row->cells.size()) below.back().cells[name] = row->cells[position];
-        }
-        below.back().has_extra_cells =
-            std::any_of(row->cells.begin() + std::min(header->cells.size(), row->cells.size()),
-                        row->cells.end(), [](auto& cell) { return !cell.empty(); });
-      }
-      if (below.empty()) refuse("{}: has no rows below its header", table.string());
-      return below;
-    }
+std::optional<HeadedRows> read_headed_rows(const fs::path& table,
+                                           const std::function<bool(const CsvCells&)>& is_header) {
+  const std::string text = read_file(table);
+  if (text.find('\0') != std::string::npos)
+    refuse("{}: is not a UTF-8 table; save it as CSV UTF-8", table.string());
+  for (const char separator : {',', ';', '\t'}) {
+    std::vector<CsvCells> rows;
+    const auto misquoted =
+        for_each_row(text, separator, [&](CsvCells row) { rows.push_back(std::move(row)); });
+    const auto header = static_cast<std::size_t>(std::ranges::find_if(rows, is_header) - rows.begin());
+    if (header == rows.size()) continue;
+    if (misquoted) refuse("{}, row {}: a quotation mark is out of place", table.string(), *misquoted);
+    if (header + 1 == rows.size()) refuse("{}: has no rows below its header", table.string());
+    return HeadedRows{std::move(rows), header, separator};
   }
-  std::vector<std::string> names(columns.size());
-  std::ranges::transform(columns, names.begin(), &CsvColumn::name);
-  refuse("{}: is not a UTF-8 table with a header that names the columns {}", table.string(),
-         fmt::join(names, " and "));
+  return std::nullopt;
+}
+
+std::vector<CsvRow> read_csv(const fs::path& table, const std::vector<CsvColumn>& columns) {
+  const auto rows = read_headed_rows(
+      table, [&](const CsvCells& row) { return find_columns(table, row, columns).size() == columns.size(); });
+  if (!rows) {
+    std::vector<std::string> names(columns.size());
+    std::ranges::transform(columns, names.begin(), &CsvColumn::name);
+    refuse("{}: is not a UTF-8 table with a header that names the columns {}", table.string(),
+           fmt::join(names, " and "));
+  }
+  const CsvCells& header = rows->filled[rows->header];
+  const auto positions = find_columns(table, header, columns);
+  std::vector<CsvRow> below;
+  for (const auto& [number, cells] : std::span(rows->filled).subspan(rows->header + 1)) {
+    below.push_back({fmt::format("{}, row {}", table.string(), number), {}, rows->separator != ','});
+    for (const auto& [name, position] : positions) {
+      if (position < cells.size()) below.back().cells[name] = cells[position];
+    }
+    below.back().has_extra_cells = std::any_of(cells.begin() + std::min(header.cells.size(), cells.size()),
+                                               cells.end(), [](auto& cell) { return !cell.empty(); });
+  }
+  return below;
 }
 
 std::string plain_name(std::string_view text) {

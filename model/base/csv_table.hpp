@@ -2,6 +2,7 @@
 #pragma once
 
 #include <filesystem>
+#include <functional>
 #include <map>
 #include <optional>
 #include <string>
@@ -9,6 +10,25 @@
 #include <vector>
 
 namespace hydrate {
+
+struct CsvCells {
+  int number = 1;  // of the row, as a spreadsheet counts them
+  std::vector<std::string> cells;
+};
+
+// Takes each row that has a filled cell. If a quotation mark is out of place, it stops and gives that row.
+std::optional<int> for_each_row(std::string_view text, char separator,
+                                const std::function<void(CsvCells)>& take);
+
+struct HeadedRows {
+  std::vector<CsvCells> filled;
+  std::size_t header = 0;  // its place among those
+  char separator = ',';
+};
+
+// Split by the separator that reveals a header. Nothing if none does.
+std::optional<HeadedRows> read_headed_rows(const std::filesystem::path& table,
+                                           const std::function<bool(const CsvCells&)>& is_header);
 
 struct CsvColumn {
   std::string name;

@@ -31,9 +31,15 @@ struct Builder {
 
   // Refuses the network unless `key`, which has the value `has`, is at least `needs`.
   void require(std::string_view what, std::string_view key, std::int64_t has, std::int64_t needs) const;
+  // Refuses it unless a ring can hold twice this many descriptors.
+  void require_ring(std::int64_t descriptors) const;
 };
 
 void compile_cnn(Builder& builder);
+// Adds the tables that all kLstm layers share, if there is one.
+void prepare_steps(Builder& builder);
+// Adds a kLstm layer's descriptors to the CNN's. Both its tensors lie in memory.
+void compile_steps(Builder& builder, int layer, Address input, Address output);
 void compile_lstm(Builder& builder);
 void compile_classifier(Builder& builder);
 

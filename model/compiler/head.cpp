@@ -11,7 +11,7 @@ void compile_classifier(Builder& builder) {
   const Design& design = builder.design;
   const Classifier& hd = builder.network.classifier;
   Program& program = builder.program;
-  const int features = builder.network.lstm.back().hidden;
+  const auto features = static_cast<int>(builder.network.classifier_inputs());
   builder.require("its classifier", "hd.dimensions", design.hd.dimensions, hd.dimensions);
   builder.require("its classifier", "hd.max_features", design.hd.max_features, features);
   builder.require("its classifier", "hd.max_classes", design.hd.max_classes, hd.classes);

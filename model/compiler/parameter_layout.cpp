@@ -7,13 +7,15 @@
 #include <stdexcept>
 #include <utility>
 
+#include "model/compiler/sparse_weights.hpp"
 #include "model/design/buffer_shape.hpp"
 #include "model/network/weight_packing.hpp"
 
 namespace hydrate {
 namespace {
 
-void put_weights(LaneType type, std::span<const std::int8_t> weights, ByteSpan to) {
+void put_weights(LaneType type, bool sparse, std::span<const std::int8_t> weights, ByteSpan to) {
+  if (sparse) return pack_sparse_weights(weights, to);
   if (shifts(type)) return pack_weights(weights, to.first(weights.size() / 2));
   if (type == LaneType::kInt8) {
     std::ranges::copy(weights, to.begin());
@@ -25,28 +27,30 @@ void put_weights(LaneType type, std::span<const std::int8_t> weights, ByteSpan t
   }
 }
 
-void take_vector(LaneType type, ByteView from, std::span<std::int8_t> weights) {
+void take_vector(LaneType type, bool sparse, ByteView from, std::span<std::int8_t> weights) {
+  if (sparse) return unpack_sparse_weights(from, weights);
   if (shifts(type)) return unpack_weights(from.first(weights.size() / 2), weights);
   std::memcpy(weights.data(), from.data(), weights.size());
 }
 
-void take_vector(LaneType /*type*/, ByteView from, std::span<float> weights) {
+void take_vector(LaneType /*type*/, bool /*sparse*/, ByteView from, std::span<float> weights) {
   std::memcpy(weights.data(), from.data(), weights.size_bytes());
 }
 
 }  // namespace
 
 ParameterLayout::ParameterLayout(const Design& design, int units, int lanes, std::int64_t outputs,
-                                 std::int64_t rows_per_group, std::vector<WeightRun> runs)
+                                 std::int64_t rows_per_group, std::vector<WeightRun> runs, bool sparse)
     : lane_type_(design.lane.type),
-      weight_bits_(design.weight_bits()),
+      sparse_(sparse),
+      weight_bits_(sparse ? design.nnpe_weight_bits() : design.weight_bits()),
       bus_bytes_(design.bus_bytes()),
       units_(units),
       lanes_(lanes),
       outputs_(outputs),
       rows_per_group_(rows_per_group),
       runs_(std::move(runs)),
-      weight_pitch_(row_pitch(units * lanes * design.weight_bits() / 8, bus_bytes_)),
+      weight_pitch_(row_pitch(units * lanes * weight_bits_ / 8, bus_bytes_)),
       scale_pitch_(row_pitch(units * kScaleBytes, bus_bytes_)) {}
 
 Tiles ParameterLayout::tiles(Address address, std::int64_t groups_per_tile) const {
@@ -114,7 +118,7 @@ Bytes ParameterLayout::pack(const Tiles& tiles, std::span<const std::int8_t> wei
       std::copy_n(std::exchange(next, next + count), count, vectors.data() + place);
     const ByteSpan rows = std::span(packed).subspan(weight_offset(tiles, output));
     for (std::int64_t row = 0; row < rows_per_group_; ++row)
-      put_weights(lane_type_, std::span(vectors).subspan(row * lanes_, lanes_),
+      put_weights(lane_type_, sparse_, std::span(vectors).subspan(row * lanes_, lanes_),
                   rows.subspan(row * weight_pitch_));
 
     std::uint8_t* scale = &packed[scale_offset(tiles, output)];
@@ -126,6 +130,16 @@ Bytes ParameterLayout::pack(const Tiles& tiles, std::span<const std::int8_t> wei
   return packed;
 }
 
+void ParameterLayout::keep_half_of_lanes(std::span<std::int8_t> weights, int half) const {
+  for (auto weight = weights.begin(); weight != weights.end();) {
+    for (const auto [place, count] : runs_) {
+      for (std::int64_t lane = place; lane < place + count; ++lane, ++weight) {
+        if (lane / 2 % 2 != half) *weight = 0;
+      }
+    }
+  }
+}
+
 template <typename Weight>
 void ParameterLayout::take_weights(const Tiles& tiles, ByteView bytes, std::vector<Weight>& weights) const {
   weights.reserve(outputs_ * length());
@@ -133,7 +147,7 @@ void ParameterLayout::take_weights(const Tiles& tiles, ByteView bytes, std::vect
   for (std::int64_t output = 0; output < outputs_; ++output) {
     const ByteView rows = bytes.subspan(weight_offset(tiles, output));
     for (std::int64_t row = 0; row < rows_per_group_; ++row)
-      take_vector(lane_type_, rows.subspan(row * weight_pitch_),
+      take_vector(lane_type_, sparse_, rows.subspan(row * weight_pitch_),
                   std::span(vectors).subspan(row * lanes_, lanes_));
     for (const auto [place, count] : runs_)
       weights.insert(weights.end(), vectors.begin() + place, vectors.begin() + place + count);

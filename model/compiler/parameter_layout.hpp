@@ -30,9 +30,10 @@ struct WeightRun {
 
 class ParameterLayout {
  public:
-  // `runs` take an output's weights in their order. All other lanes get zeros.
+  // `runs` take an output's weights in their order. All other lanes get zeros. A `sparse` layout keeps two of
+  // each four lanes.
   ParameterLayout(const Design& design, int units, int lanes, std::int64_t outputs,
-                  std::int64_t rows_per_group, std::vector<WeightRun> runs);
+                  std::int64_t rows_per_group, std::vector<WeightRun> runs, bool sparse = false);
 
   LaneType lane_type() const { return lane_type_; }
   int lanes() const { return lanes_; }
@@ -48,6 +49,7 @@ class ParameterLayout {
   // `pitch` leads from one output's weights to the next one's, where they are not adjacent.
   Bytes pack(const Tiles& tiles, std::span<const std::int8_t> weights, std::span<const ChannelScale> scales,
              std::int64_t pitch = 0) const;
+  void keep_half_of_lanes(std::span<std::int8_t> weights, int half) const;
   ScaledWeights unpack(const Tiles& tiles, ByteView bytes) const;
 
  private:
@@ -60,6 +62,7 @@ class ParameterLayout {
   void take_weights(const Tiles& tiles, ByteView bytes, std::vector<Weight>& weights) const;
 
   LaneType lane_type_;
+  bool sparse_;
   int weight_bits_;
   int bus_bytes_;
   int units_;

@@ -5,21 +5,10 @@
 #include <map>
 #include <optional>
 
-#include "model/compiler/bands.hpp"
+#include "model/network/graph.hpp"
 
 namespace hydrate {
 namespace {
-
-// The last layer that reads each tensor, or else the one that writes it.
-std::vector<int> last_uses(const Network& network) {
-  std::vector<int> last(network.layers.size() + 1);
-  for (int index = 0; const Layer& layer : network.layers) {
-    last[layer.input] = last[index + 1] = index;
-    if (layer.residual) last[*layer.residual] = index;
-    ++index;
-  }
-  return last;
-}
 
 // The cheapest way to reach one set of live tensors on chip.
 struct Path {
@@ -30,53 +19,82 @@ struct Path {
 struct Choice {
   int before = -1;
   bool output_on_chip = false;
-  int band_rows = 0;
+  Spills spills;
 };
+
+// Bounds the time for graphs with many tensors alive at once.
+constexpr std::size_t kMostPaths = 64;
+
+using Paths = std::map<std::vector<TensorId>, Path>;
+using Tilings = std::array<std::optional<Tiling>, 8>;
+
+int index_of(const Spills& spills) { return spills.input + 2 * spills.residual + 4 * spills.output; }
+
+std::vector<bool> may_stay_on_chip(const Network& network, const Design& design) {
+  std::vector<bool> may{false};
+  for (const Layer& layer : network.layers) {
+    may.push_back(runs_on_nnpe(layer) && layer.output.shape.elements() * design.activation_bytes() <=
+                                             std::int64_t{design.nnpe.buffer_kib} * 1024);
+    if (layer.kind == LayerKind::kLstm) may[layer.input] = false;
+  }
+  for (const TensorId id : outputs_of(network)) may[id] = false;
+  return may;
+}
+
+// The path with nothing on chip always stays, since every layer can follow it.
+void drop_dearest(Paths& paths) {
+  while (paths.size() > kMostPaths) {
+    paths.erase(std::ranges::max_element(std::next(paths.begin()), paths.end(), {},
+                                         [](const auto& path) { return path.second.cycles; }));
+  }
+}
 
 // A layer's own tensors take a buffer each, wherever they live, so few others fit beside them, and the sets
 // of live tensors on chip are few enough to try them all, layer by layer.
-void choose_tensors_and_bands(const Network& network, const Design& design, const std::vector<int>& last_use,
-                              Placement& placement) {
+void choose_tensors_and_tilings(const Network& network, const Design& design,
+                                const std::vector<int>& last_use, Placement& placement) {
   const int layers = static_cast<int>(network.layers.size());
+  const std::vector<bool> may_stay = may_stay_on_chip(network, design);
+  std::vector<Tilings> tilings(layers);
   std::vector<Choice> choices;
-  std::map<std::vector<TensorId>, Path> paths{{{}, {}}};
+  Paths paths{{{}, {}}};
   for (int index = 0; index < layers; ++index) {
     const Layer& layer = network.layers[index];
-    const LayerBands bands(design, network, layer);
-    const bool may_stay = index + 1 < layers && layer.output.shape.elements() * design.activation_bytes() <=
-                                                    std::int64_t{design.nnpe.buffer_kib} * 1024;
-    std::array<Banding, 8> bandings{};  // by the spills' bits
-    decltype(paths) next;
+    if (!runs_on_nnpe(layer)) continue;
+    const Tiler tiler(design, network, layer);
+    const std::vector<TensorId> inputs = inputs_of(layer);
+    Paths next;
     for (const auto& [held, path] : paths) {
-      const bool has_input = std::ranges::count(held, layer.input) > 0;
-      const bool has_residual = std::ranges::count(held, layer.residual) > 0;
-      if (std::ssize(held) - has_input - has_residual > kActivationBuffers - (layer.residual ? 3 : 2))
-        continue;
+      const auto is_away = [&held = held](TensorId id) { return std::ranges::count(held, id) == 0; };
+      Spills spills{std::ranges::any_of(inputs, is_away), layer.residual && is_away(*layer.residual)};
+      if (std::ssize(held) + spills.input + spills.residual + 1 > kActivationBuffers) continue;
       for (const bool stays : {true, false}) {
-        if (stays && !may_stay) continue;
-        const Spills spills{!has_input, layer.residual && !has_residual, !stays};
-        Banding& banding = bandings[spills.input + 2 * spills.residual + 4 * spills.output];
-        if (banding.rows == 0) banding = bands.best(spills);
+        if (stays && !may_stay[index + 1]) continue;
+        spills.output = !stays;
+        std::optional<Tiling>& tiling = tilings[index][index_of(spills)];
+        if (!tiling) tiling = tiler.best(spills);
 
         std::vector<TensorId> live = held;
         if (stays) live.push_back(index + 1);
         std::erase_if(live, [&](TensorId id) { return last_use[id] == index; });
-        const Path longer{path.cycles + banding.transfer_cycles, static_cast<int>(choices.size())};
+        const Path longer{path.cycles + tiling->cycles, static_cast<int>(choices.size())};
         const auto [known, added] = next.emplace(std::move(live), longer);
         if (!added && known->second.cycles <= longer.cycles) continue;
         known->second = longer;
-        choices.push_back({path.last_choice, stays, banding.rows});
+        choices.push_back({path.last_choice, stays, spills});
       }
     }
     paths = std::move(next);
+    drop_dearest(paths);
   }
 
   const Path& best = paths.at({});
-  placement.transfer_cycles = best.cycles;
-  for (int index = layers - 1, choice = best.last_choice; index >= 0;
-       --index, choice = choices[choice].before) {
+  placement.cycles = best.cycles;
+  for (int index = layers - 1, choice = best.last_choice; index >= 0; --index) {
+    if (!runs_on_nnpe(network.layers[index])) continue;
     placement.on_chip[index + 1] = choices[choice].output_on_chip;
-    placement.layers[index].band_rows = choices[choice].band_rows;
+    placement.layers[index].tiling = tilings[index][index_of(choices[choice].spills)].value_or(Tiling{});
+    choice = choices[choice].before;
   }
 }
 
@@ -88,15 +106,19 @@ void assign_buffers(const Network& network, const std::vector<int>& last_use, Pl
     *found = id;
     return static_cast<int>(found - holds.begin());
   };
-  for (int index = 0; const Layer& layer : network.layers) {
+  for (int index = 0; index < std::ssize(network.layers); ++index) {
+    const Layer& layer = network.layers[index];
+    if (!runs_on_nnpe(layer)) continue;
     LayerPlan& plan = placement.layers[index];
-    plan.input_buffer = buffer_of(layer.input);
+    const std::vector<TensorId> inputs = inputs_of(layer);
+    plan.input_buffer =
+        buffer_of(std::ranges::min(inputs, {}, [&](TensorId id) -> bool { return placement.on_chip[id]; }));
     if (layer.residual) plan.residual_buffer = buffer_of(*layer.residual);
     plan.output_buffer = buffer_of(index + 1);
+    if (placement.on_chip[index + 1]) placement.buffers[index + 1] = plan.output_buffer;
     for (auto& held : holds) {
       if (held && (!placement.on_chip[*held] || last_use[*held] == index)) held.reset();
     }
-    ++index;
   }
 }
 
@@ -104,9 +126,10 @@ void assign_buffers(const Network& network, const std::vector<int>& last_use, Pl
 
 Placement place_tensors(const Network& network, const Design& design) {
   const std::vector<int> last_use = last_uses(network);
-  Placement placement{std::vector<bool>(network.layers.size() + 1),
-                      std::vector<LayerPlan>(network.layers.size())};
-  choose_tensors_and_bands(network, design, last_use, placement);
+  const std::size_t layers = network.layers.size();
+  Placement placement{std::vector<bool>(layers + 1), std::vector<std::optional<int>>(layers + 1),
+                      std::vector<LayerPlan>(layers)};
+  choose_tensors_and_tilings(network, design, last_use, placement);
   assign_buffers(network, last_use, placement);
   return placement;
 }

@@ -1,7 +1,10 @@
 #include "model/compiler/program.hpp"
 
+#include <algorithm>
+
 #include "model/base/error.hpp"
 #include "model/compiler/builder.hpp"
+#include "model/interface/registers.hpp"
 #include "model/network/reference.hpp"
 
 namespace hydrate {
@@ -10,6 +13,7 @@ namespace {
 constexpr std::int64_t kPageBytes = 4096;
 constexpr std::int64_t kWidestVector = 1024;
 constexpr Address kAddressSpace = Address{1} << 32;
+constexpr std::int64_t kTags = 1 << 16;
 
 void compile_capture(Builder& builder) {
   const Network& network = builder.network;
@@ -31,6 +35,44 @@ void compile_capture(Builder& builder) {
                    red.offset, green.gain, green.offset, blue.gain, blue.offset});
 }
 
+void compile_pipeline(Builder& builder) {
+  const Network& network = builder.network;
+  builder.program.frames = builder.activation_slots(network.frame.shape.elements(), 2);
+  // Beyond the window, there is room for the NNPE to run two frames ahead.
+  builder.program.features = builder.activation_slots(network.features(), network.window + 2);
+  compile_capture(builder);
+  compile_cnn(builder);
+  compile_lstm(builder);
+  compile_classifier(builder);
+}
+
+// One sample is in the accelerator at a time, so a slot for each buffer will do.
+void compile_graph(Builder& builder) {
+  const Network& network = builder.network;
+  Program& program = builder.program;
+  program.features = program.frames = builder.activation_slots(network.frame.shape.elements(), 1);
+  if (!network.layers.empty()) {
+    program.features = builder.activation_slots(network.features(), 1);
+    prepare_steps(builder);
+    compile_cnn(builder);
+  }
+  if (program.outputs.empty()) program.outputs = {program.features.base};
+  if (network.has_classifier()) compile_classifier(builder);
+}
+
+// A ring holds the descriptors that run and those that are staged, and one entry is never used.
+void add_rings(Builder& builder) {
+  Program& program = builder.program;
+  builder.require_ring(std::ssize(program.cnn));
+  std::vector<std::int64_t> counts(builder.design.engines());
+  for (const Descriptor& descriptor : program.cnn)
+    ++counts[program.tasks[descriptor.get<Header>().tag].engine];
+  for (const std::int64_t count : counts) {
+    const std::int64_t entries = 2 * std::max<std::int64_t>(count, 2) + 1;
+    program.rings.push_back({builder.allocate(entries * kDescriptorBytes), kDescriptorBytes, entries});
+  }
+}
+
 }  // namespace
 
 Address Builder::allocate(std::int64_t bytes) {
@@ -43,11 +85,17 @@ Address Builder::allocate(std::int64_t bytes) {
 }
 
 Slots Builder::activation_slots(std::int64_t elements, std::int64_t count) {
-  const std::int64_t pitch = round_up(elements, kWidestVector) * design.activation_bytes();
+  // A graph's LSTM reads up to two vectors from where its last row begins.
+  const std::int64_t slack = network.is_video_pipeline() ? 0 : 2 * kWidestVector;
+  const std::int64_t pitch = round_up(elements + slack, kWidestVector) * design.activation_bytes();
   return {allocate(pitch * count), pitch, count};
 }
 
 std::int64_t Builder::add_task(TaskInfo task) {
+  if (std::ssize(program.tasks) == kTags) {
+    refuse("network '{}' needs more than the {} tags that descriptors can carry, from {} on", network.name,
+           kTags, task.name);
+  }
   program.tasks.push_back(std::move(task));
   return std::ssize(program.tasks) - 1;
 }
@@ -59,25 +107,19 @@ void Builder::require(std::string_view what, std::string_view key, std::int64_t 
          design.name, network.name, what, key, needs, has);
 }
 
+void Builder::require_ring(std::int64_t descriptors) const {
+  constexpr std::int64_t kMost = (1 << (kRingIndexBits - 1)) - 1;
+  if (descriptors <= kMost) return;
+  refuse("network '{}' takes more than {} descriptors on design '{}', which is all that a ring can hold",
+         network.name, kMost, design.name);
+}
+
 Program compile(const Network& network, const Design& design, bool with_values) {
   Builder builder{network, design, with_values};
-  Program& program = builder.program;
-  program.window = network.window;
-  program.frames = builder.activation_slots(network.frame.shape.elements(), 2);
-  // Beyond the window, there is room for the NNPE to run two frames ahead.
-  program.features = builder.activation_slots(network.features(), network.window + 2);
-
-  compile_capture(builder);
-  compile_cnn(builder);
-  compile_lstm(builder);
-  compile_classifier(builder);
-
-  // A ring holds the job that runs and the one that is staged, and one entry is never used.
-  for (int engine = 0; engine < design.engines(); ++engine) {
-    const std::int64_t entries = 2 * (engine == Design::kNnpeEngine ? std::ssize(program.cnn) : 2) + 1;
-    program.rings.push_back({builder.allocate(entries * kDescriptorBytes), kDescriptorBytes, entries});
-  }
-  return std::move(program);
+  builder.program.window = network.window;
+  network.is_video_pipeline() ? compile_pipeline(builder) : compile_graph(builder);
+  add_rings(builder);
+  return std::move(builder.program);
 }
 
 }  // namespace hydrate

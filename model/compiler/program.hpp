@@ -7,6 +7,7 @@
 #include <vector>
 
 #include "model/base/numbers.hpp"
+#include "model/compiler/output_part.hpp"
 #include "model/design/design.hpp"
 #include "model/interface/descriptor.hpp"
 #include "model/network/network.hpp"
@@ -28,14 +29,21 @@ struct TaskInfo {
   int engine = 0;
   bool loads_tables = false;            // and belongs to no frame
   int layer = 0;                        // nnpe: its place in the network
-  std::int64_t first_output = 0;        // nnpe: of its band, in the layer's output
+  OutputPart part;                      // nnpe: empty if it only loads, or carries its sums on
   std::optional<Address> first_weight;  // in memory
   bool projects = false;                // lstm: it outputs the input's projection
+  bool continues = false;               // nnpe: it is not its layer's first
 };
 
 struct Segment {
   Address address = 0;
   Bytes bytes;
+};
+
+// A tensor lies whole from the start of one of the NNPE's buffers, or else in memory.
+struct TensorHome {
+  std::optional<int> buffer;
+  Address address = 0;
 };
 
 // The result that the post-processor stores.
@@ -46,7 +54,7 @@ struct Program {
   std::vector<TaskInfo> tasks;
   std::vector<Segment> image;  // empty where values are not computed
   Address memory_bytes = 0;
-  Cycle transfer_cycles = 0;  // the compiler's own estimate for the CNN, which it minimises
+  Cycle estimated_cycles = 0;  // of the CNN, by the compiler's own rule, which it minimises
 
   // What nnpe.resident_rows holds.
   struct Residence {
@@ -64,8 +72,14 @@ struct Program {
   std::vector<Slots> hidden;  // per LSTM layer
   Address zero_state = 0;
 
+  // Where each of outputs_of(network) lies; the last is slot 0 of `features`.
+  std::vector<Address> outputs;
+
+  std::vector<TensorHome> homes;  // per tensor
+
   Descriptor capture;
-  std::vector<Descriptor> cnn_tables, cnn;
+  std::vector<Descriptor> cnn_tables;
+  std::vector<Descriptor> cnn;  // all layers', in order; an LSTM layer's are for the first LSTM engine
   std::vector<Descriptor> lstm_tables, lstm_step;  // per LSTM layer
   Descriptor warm_projection, projection;          // the first is of the features that fill the first window
   Descriptor hd_tables, hd_step;

@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <numeric>
 
-#include "model/compiler/kernel_rows.hpp"
+#include "model/compiler/weight_blocks.hpp"
 #include "model/design/buffer_shape.hpp"
 
 namespace hydrate {
@@ -20,7 +20,7 @@ void add_load(Builder& builder, bool scales, Address address, std::int64_t bytes
 
 }  // namespace
 
-std::vector<std::optional<ResidentLayer>> keep_weights_on_chip(Builder& builder) {
+std::vector<std::optional<ResidentLayer>> keep_weights_on_chip(Builder& builder, const Placement& placement) {
   const Network& network = builder.network;
   const Design& design = builder.design;
   std::vector<std::optional<ResidentLayer>> kept(network.layers.size());
@@ -38,7 +38,13 @@ std::vector<std::optional<ResidentLayer>> keep_weights_on_chip(Builder& builder)
   for (const int index : order) {
     const Layer& layer = network.layers[index];
     if (layer.kind != LayerKind::kConvolution) continue;
-    const ParameterLayout layout = KernelRows(design, network.geometry(layer)).layout();
+    const WindowNest nest(design, network.geometry(layer), layer.kind);
+    const Tiling& tiling = placement.layers[index].tiling;
+    const WeightBlock block{{0, layer.output.shape.channels}, whole_box(nest.window())};
+    if (nest.bundles() * nest.passes > 1 || tiling.piece != nest.window() ||
+        tiling.chain[2] < block.outputs.count)
+      continue;
+    const ParameterLayout layout = block.layout(nest, tiling);
     const std::int64_t rows = layout.groups() * layout.rows_per_group();
     all = {all.row + rows, all.group + layout.groups()};
     if (next.row + rows > design.nnpe.resident_rows || next.group + layout.groups() > resident_groups(design))
@@ -49,7 +55,7 @@ std::vector<std::optional<ResidentLayer>> keep_weights_on_chip(Builder& builder)
     scale_pitch = layout.scale_pitch();
     if (!builder.with_values) continue;
     const Tiles whole = layout.whole();
-    const Bytes packed = layout.pack(whole, layer.weights, layer.scales);
+    const Bytes packed = block.pack(builder, layer, nest, layout, whole);
     scales.insert(scales.end(), packed.begin(), packed.begin() + layout.groups() * scale_pitch);
     const auto first_row = packed.begin() + whole.scale_beats * design.bus_bytes();
     weights.insert(weights.end(), first_row, first_row + rows * weight_pitch);

@@ -5,6 +5,7 @@
 #include <vector>
 
 #include "model/compiler/builder.hpp"
+#include "model/compiler/placement.hpp"
 
 namespace hydrate {
 
@@ -15,6 +16,7 @@ struct ResidentLayer {
 };
 
 // Per layer. Those with the fewest pixels come first, as they use each weight least and so wait for it most.
-std::vector<std::optional<ResidentLayer>> keep_weights_on_chip(Builder& builder);
+// Only a layer whose weights are one block can stay.
+std::vector<std::optional<ResidentLayer>> keep_weights_on_chip(Builder& builder, const Placement& placement);
 
 }  // namespace hydrate

@@ -22,6 +22,9 @@ class Camera {
         pixels_(std::int64_t{design.camera.width} * design.camera.height),
         upcoming_(fetch()) {}
 
+  // One that sends nothing, for a network that is no video pipeline.
+  explicit Camera(const Design& design) : Camera(design, nullptr, 0, 0) {}
+
   void start(Cycle first_pixel) { start_ = first_pixel; }
   bool started() const { return start_ != kNever; }
   Cycle next_cycle() const { return !started() || ended() ? kNever : start_ + sent_ * period_; }

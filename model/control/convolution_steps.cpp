@@ -29,7 +29,7 @@ std::int64_t ConvolutionSteps::steps() const {
 
 // The loops are those of rtl/nnpe/nnpe_sequencer.sv.
 ConvolutionSteps::Spot ConvolutionSteps::spot(std::int64_t step) const {
-  const auto& [in, out, window, pad_value] = geometry_;
+  const auto& [in, out, window, pad_value, groups] = geometry_;
   const auto [group, in_group] = std::div(step, out.pixels() * rows_.steps());
   const auto [block, in_block] = std::div(in_group, held_ * rows_.steps());
   const auto [pass, in_pass] =
@@ -68,7 +68,7 @@ Octet ConvolutionSteps::octet(std::int64_t step, int choice) const {
   const int lane = choice % used_octets_ * kOctet;
   const std::int64_t channel = std::int64_t{at.group} * units_ + choice / used_octets_;
   const int row_length = geometry_.input.width * geometry_.input.channels;
-  const auto& [in, out, window, pad_value] = geometry_;
+  const auto& [in, out, window, pad_value, groups] = geometry_;
 
   Octet octet{.turn = static_cast<int>(at.address & (ring_ - 1))};
   for (int run = 0; run < std::min(rows_.packed(), window.height - at.kernel_row); ++run) {

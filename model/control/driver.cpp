@@ -14,8 +14,11 @@ Task Driver::open(std::uint32_t& status) {
 
 Task Driver::stage(Job job) {
   job.descriptors.back().edit<Header>([](Header& header) { header.raise_irq = 1; });
-  for (Descriptor& descriptor : job.descriptors) {
-    observer_.on_stage({engine_, static_cast<int>(descriptor.get<Header>().tag), job.frame, job.step});
+  job_ends_.push_back(staged_ + std::ssize(job.descriptors));
+  for (std::size_t index = 0; index < job.descriptors.size(); ++index) {
+    Descriptor& descriptor = job.descriptors[index];
+    observer_.on_stage({engine_, static_cast<int>(descriptor.get<Header>().tag), job.frame,
+                        job.steps.empty() ? job.step : job.steps[index]});
     seal(descriptor);
     co_await cpu_.write_descriptor(ring_[staged_++], descriptor.bytes);
   }
@@ -31,7 +34,11 @@ void Driver::seal(Descriptor& descriptor) {
   if (number == faults_.damaged) descriptor.bytes[number % kDescriptorBytes] ^= 1U << (number % 7);
 }
 
-Suspend Driver::launch() { return cpu_.write(engine_, Register::kRingTail, staged_ % ring_.count); }
+Suspend Driver::launch() {
+  const std::int64_t end = job_ends_.front();
+  job_ends_.pop_front();
+  return cpu_.write(engine_, Register::kRingTail, end % ring_.count);
+}
 
 Task Driver::await_completion(Completion& completion) {
   co_await cpu_.await_interrupt(engine_, completion.interrupted);

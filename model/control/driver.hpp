@@ -1,5 +1,6 @@
 #pragma once
 
+#include <deque>
 #include <optional>
 #include <vector>
 
@@ -13,7 +14,11 @@ struct Job {
   std::vector<Descriptor> descriptors;
   std::int64_t frame = 0;
   int step = 0;
+  std::vector<int> steps;  // in place of that, one for each descriptor of a graph's LSTM layers
 };
+
+// The step of a descriptor that only loads an LSTM layer's weights.
+constexpr int kNoStep = -1;
 
 // Spoils one descriptor on its way to memory, to show what the hardware does with it. They are numbered in
 // the order in which the software writes them.
@@ -28,7 +33,7 @@ struct Completion {
   std::uint32_t status = 0;
 };
 
-// Drives one engine through its ring. One job runs at a time, and the next is staged meanwhile.
+// Drives one engine through its ring. One job runs at a time, and later ones are staged meanwhile.
 class Driver {
  public:
   Driver(Processor& cpu, int engine, const Slots& ring, Observer& observer, DescriptorFaults& faults)
@@ -37,6 +42,7 @@ class Driver {
   // Gives the status that it found, and clears it.
   Task open(std::uint32_t& status);
   Task stage(Job job);
+  // Starts the earliest staged job that has not been started.
   Suspend launch();
   Task await_completion(Completion& completion);
   // All three, for a job that nothing overlaps.
@@ -54,6 +60,7 @@ class Driver {
   Observer& observer_;
   DescriptorFaults& faults_;
   std::int64_t staged_ = 0;
+  std::deque<std::int64_t> job_ends_;
 };
 
 }  // namespace hydrate

@@ -15,6 +15,10 @@ void relocate(std::int64_t& address, const Slots& slots, Address slot) {
 
 Jobs::Jobs(const Program& program, const Design& design, int training_frames)
     : program_(program), design_(design), training_frames_(training_frames) {
+  if (!classifies()) {
+    if (training_frames > 0) refuse("the network has no HD classifier, so it cannot train a class");
+    return;
+  }
   if (classes() == 0) refuse("the network has no exemplar to classify with: train one first");
   if (classes() > design.hd.max_classes) {
     refuse("the exemplar memory of design '{}' is full: a new class needs hd.max_classes of at least {}",
@@ -29,6 +33,10 @@ Jobs::Jobs(const Program& program, const Design& design, int training_frames)
 std::optional<Job> Jobs::tables(int engine, bool resumed) const {
   if (engine == Design::kNnpeEngine && !program_.cnn_tables.empty()) return Job{program_.cnn_tables};
   if (!has_steps(engine)) return std::nullopt;
+  if (engine != design_.hd_engine() && !is_video_pipeline()) {
+    if (engine != Design::lstm_engine(0) || program_.lstm_tables.empty()) return std::nullopt;
+    return Job{program_.lstm_tables};
+  }
   if (engine != design_.hd_engine()) {
     const int layer = engine - Design::lstm_engine(0);
     Job job{{program_.lstm_tables[layer]}};
@@ -36,6 +44,7 @@ std::optional<Job> Jobs::tables(int engine, bool resumed) const {
       job.descriptors.push_back(program_.warm_projection);
     return job;
   }
+  if (!classifies()) return std::nullopt;
   Descriptor tables = program_.hd_tables;
   if (resumed) tables.edit<Header>([&](Header& header) { header.load2_beats = exemplar_beats(); });
   return Job{{tables}};
@@ -49,6 +58,24 @@ std::int64_t Jobs::first(int engine, std::int64_t frame) const {
 Job Jobs::job(int engine, std::int64_t number) const {
   const std::int64_t steps = has_steps(engine) ? program_.window : 1;
   return {descriptors(engine, number), number / steps, static_cast<int>(number % steps)};
+}
+
+std::vector<EngineJob> Jobs::sample(std::int64_t frame) const {
+  std::vector<EngineJob> jobs;
+  std::vector<int> steps_taken(program_.tasks.size());  // by tag
+  for (const Descriptor& descriptor : program_.cnn) {
+    const auto header = descriptor.get<Header>();
+    const int engine = program_.tasks[header.tag].engine;
+    if (jobs.empty() || jobs.back().engine != engine) jobs.push_back({engine, {.frame = frame}});
+    Job& last = jobs.back().job;
+    last.descriptors.push_back(descriptor);
+    if (engine != Design::kNnpeEngine)
+      last.steps.push_back(header.execute != 0 ? steps_taken[header.tag]++ : kNoStep);
+  }
+  if (!classifies()) return jobs;
+  jobs.push_back({design_.hd_engine(), job(design_.hd_engine(), frame)});
+  if (frame >= training_frames_) jobs.push_back({design_.post_engine(), job(design_.post_engine(), frame)});
+  return jobs;
 }
 
 std::vector<Descriptor> Jobs::descriptors(int engine, std::int64_t number) const {
@@ -95,8 +122,10 @@ std::vector<Descriptor> Jobs::cnn(std::int64_t frame) const {
   std::vector<Descriptor> job = program_.cnn;
   for (Descriptor& descriptor : job) {
     descriptor.edit<Header>([&](Header& header) {
-      relocate(header.load0_address, program_.frames, program_.frames[frame]);
-      relocate(header.load1_address, program_.frames, program_.frames[frame]);
+      for (std::int64_t* address : {&header.load0_address, &header.load1_address}) {
+        relocate(*address, program_.frames, program_.frames[frame]);
+        relocate(*address, program_.features, features(frame));
+      }
       relocate(header.store_address, program_.features, features(frame));
     });
   }
@@ -146,7 +175,7 @@ std::vector<Descriptor> Jobs::hd_step(std::int64_t number) const {
     task.votes = training ? number + 1 : 0;
   });
   descriptor.edit<Header>([&](Header& header) {
-    header.load0_address = program_.hidden.back()[number];
+    header.load0_address = is_video_pipeline() ? program_.hidden.back()[number] : program_.features.base;
     header.store_address =
         training ? program_.exemplars[program_.classes] : program_.distances[number / window];
     if (appends) header.store_bytes = program_.exemplar_bytes;

@@ -16,6 +16,11 @@ struct Dependency {
   std::int64_t jobs = 0;  // that it must have finished
 };
 
+struct EngineJob {
+  int engine = 0;
+  Job job;
+};
+
 class Jobs {
  public:
   // Refuses training that the design has no room for.
@@ -29,14 +34,19 @@ class Jobs {
   Job job(int engine, std::int64_t number) const;
   std::vector<Dependency> dependencies(int engine, std::int64_t number) const;
 
+  // All that a network that is no video pipeline does with one sample, in order.
+  std::vector<EngineJob> sample(std::int64_t frame) const;
+
   // Of the features in this turn of their slots.
   Descriptor projection(std::int64_t turn) const;
 
+  bool classifies() const { return program_.exemplar_bytes > 0; }
   int classes() const { return program_.classes + (training_frames_ > 0 ? 1 : 0); }
   // The window of frame 0 is preloaded, in the slots before this one.
   Address features(std::int64_t frame) const { return program_.features[frame + program_.window - 1]; }
 
  private:
+  bool is_video_pipeline() const { return !program_.hidden.empty(); }
   bool has_steps(int engine) const {
     return engine >= Design::lstm_engine(0) && engine <= design_.hd_engine();
   }

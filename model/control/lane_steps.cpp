@@ -5,6 +5,7 @@
 #include <bit>
 #include <random>
 
+#include "model/compiler/window_nest.hpp"
 #include "model/control/convolution_steps.hpp"
 
 namespace hydrate {
@@ -99,6 +100,43 @@ void draw(OperandTally& tally, LaneType type, std::int64_t steps, std::int64_t c
   }
 }
 
+void tally_plain(OperandTally& tally, const Design& design, const Geometry& geometry,
+                 std::span<const std::int8_t> weights, ByteView input, std::int64_t pairs) {
+  const ConvolutionSteps layer(design, geometry, weights, input);
+  draw(tally, design.lane.type, layer.steps(), layer.choices(), pairs,
+       [&](std::int64_t step, int choice) { return layer.octet(step, choice); });
+}
+
+// The lanes see the same in a plain convolution that has a kernel row for each tap. Some adjacent pixels from
+// the middle of the output stand for all.
+void tally_bundle(OperandTally& tally, const WindowNest& nest, const Interval& outputs,
+                  std::span<const std::int8_t> weights, ByteView input, std::int64_t pairs) {
+  constexpr std::int64_t kMostPixels = 256;
+  const auto& [in, out, window, pad_value, groups] = nest.geometry;
+  const BoxSize size = nest.window(outputs);
+  const auto taps = static_cast<int>(size[0] * size[1]);
+  const auto pixels = static_cast<int>(std::min(out.pixels(), kMostPixels));
+  Bytes seen;
+  for (int tap = 0; tap < taps; ++tap) {
+    for (std::int64_t pixel = (out.pixels() - pixels) / 2, end = pixel + pixels; pixel < end; ++pixel) {
+      const std::int64_t row =
+          pixel / out.width * window.stride_y - window.pad_top + tap / size[1] * window.dilation_y;
+      const std::int64_t first = (pixel % out.width * window.stride_x - window.pad_left) * in.channels +
+                                 tap % size[1] * nest.tap_step + nest.tap_inputs(outputs).first;
+      for (std::int64_t column = first; column < first + size[2]; ++column) {
+        const bool inside = row >= 0 && row < in.height && column >= 0 && column < nest.row_length;
+        seen.push_back(inside ? input[row * nest.row_length + column] : pad_value);
+      }
+    }
+  }
+  Design unpacked = nest.design;
+  unpacked.nnpe.packed_rows = 1;
+  const Geometry plain{.input = {taps, pixels, static_cast<int>(size[2])},
+                       .output = {1, pixels, static_cast<int>(outputs.count)},
+                       .window = {.height = taps}};
+  tally_plain(tally, unpacked, plain, nest.weights(weights, outputs, whole_box(size)), seen, pairs);
+}
+
 }  // namespace
 
 Operands OperandTally::means() const {
@@ -117,9 +155,16 @@ Operands OperandTally::means() const {
 
 void tally_convolution(OperandTally& tally, const Design& design, const Geometry& geometry,
                        std::span<const std::int8_t> weights, ByteView input, std::int64_t pairs) {
-  const ConvolutionSteps layer(design, geometry, weights, input);
-  draw(tally, design.lane.type, layer.steps(), layer.choices(), pairs,
-       [&](std::int64_t step, int choice) { return layer.octet(step, choice); });
+  const Window& window = geometry.window;
+  if (geometry.groups == 1 && window.dilation_x == 1 && window.dilation_y == 1)
+    return tally_plain(tally, design, geometry, weights, input, pairs);
+  constexpr std::int64_t kMostBundles = 8;
+  const WindowNest nest(design, geometry, LayerKind::kConvolution);
+  const std::int64_t bundles = std::min(nest.bundles(), kMostBundles);
+  for (std::int64_t index = 0; index < bundles; ++index) {
+    const Interval outputs{index * nest.bundles() / bundles * nest.bundle_outputs, nest.bundle_outputs};
+    tally_bundle(tally, nest, outputs.within({0, geometry.output.channels}), weights, input, pairs / bundles);
+  }
 }
 
 void tally_residual(OperandTally& tally, const Shape& shape, ByteView residual) {

@@ -2,6 +2,8 @@
 #pragma once
 
 #include <cstdint>
+#include <functional>
+#include <map>
 #include <optional>
 #include <string>
 #include <vector>
@@ -14,10 +16,18 @@
 namespace hydrate {
 
 struct FrameResult {
-  std::int64_t frame = 0;          // the camera's number for it
-  Cycle latency = 0;               // from its last pixel to its result's interrupt
-  std::optional<Ranking> ranking;  // absent without values
+  std::int64_t frame = 0;  // the camera's number for it, or the sample's
+  Cycle latency = 0;       // from its last pixel, or its being in memory, to its last interrupt
+  Cycle interrupted = 0;
+  std::optional<Ranking> ranking;  // absent without values, or without a classifier
 };
+
+// What the software reads from memory for one result.
+struct FrameOutputs {
+  std::map<int, Bytes> tensors;          // by TensorId; a video pipeline has none
+  std::vector<std::uint32_t> distances;  // to each class
+};
+using OutputListener = std::function<void(std::int64_t frame, const FrameOutputs& outputs)>;
 
 // One line of the per-layer table: a CNN layer, an LSTM layer, or another block's one task.
 struct TaskActivity {
@@ -25,6 +35,7 @@ struct TaskActivity {
   int engine = 0;
   Activity activity;                 // summed over all frames
   std::optional<Operands> operands;  // of a layer with weights, where values were computed
+  int tag = 0;                       // of its first descriptor
 };
 
 // A fault that the software has found in a status register, and recovered from.
@@ -36,6 +47,7 @@ struct FaultReport {
 };
 
 struct Measurement {
+  bool one_at_a_time = false;        // no frames overlapped, since the network is no video pipeline
   std::int64_t frames = 0;           // that went through the pipeline, training frames included
   std::int64_t dropped_frames = 0;   // that came while the pre-processor had no buffer, or that a fault cost
   Cycle cycles = 0;                  // from reset to the end of the run

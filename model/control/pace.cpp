@@ -25,9 +25,9 @@ SaturatedPace saturate(const Workload& workload) {
   trial.run_without_drop(kFilling);
   const std::int64_t filling_bursts = trial.bursts();
   trial.run_without_drop(kFilling + kSteady);
-  const std::vector<Cycle>& results = trial.flow().result_cycles();
-  return {ceil_div(results.back() - results[kFilling - 1], kSteady), results.front(),
-          ceil_div(trial.bursts() - filling_bursts, kSteady)};
+  const std::vector<FrameResult>& results = trial.flow().results();
+  return {ceil_div(results.back().interrupted - results[kFilling - 1].interrupted, kSteady),
+          results.front().interrupted, ceil_div(trial.bursts() - filling_bursts, kSteady)};
 }
 
 // Of latency, in cycles a frame. The first quarter is left to settle.

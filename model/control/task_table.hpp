@@ -14,8 +14,8 @@ class TaskTable : public Observer {
  public:
   explicit TaskTable(const Program& program) : before_(program.rings.size()) {
     for (const TaskInfo& task : program.tasks) {
-      const bool next_band = task.first_output > 0;
-      if (!task.loads_tables && !next_band) rows_.push_back({task.name, task.engine});
+      if (!task.loads_tables && !task.continues)
+        rows_.push_back({.name = task.name, .engine = task.engine, .tag = static_cast<int>(row_of_.size())});
       row_of_.push_back(task.loads_tables ? -1 : static_cast<int>(rows_.size()) - 1);
     }
   }

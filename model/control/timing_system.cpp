@@ -14,12 +14,12 @@ namespace hydrate {
 
 class TimingSystem : ControlPort {
  public:
-  TimingSystem(const Workload& workload, Camera& camera, Observers& observers)
+  TimingSystem(const Workload& workload, Software& software, Camera& camera, Observers& observers)
       : design_(workload.design),
         camera_(camera),
         observer_(observers),
-        flow_(workload, camera, observers),
-        cpu_(design_, flow_, *this, observers),
+        software_(software),
+        cpu_(design_, software, *this, observers),
         bus_(design_, observers),
         dram_(design_),
         memory_(workload.program.memory_bytes) {
@@ -31,9 +31,8 @@ class TimingSystem : ControlPort {
     pre_ = &dynamic_cast<Pre&>(*engines_[Design::kPreEngine]);
   }
 
-  Measurement run() {
+  void run() {
     while (!cpu_.halted()) step();
-    return flow_.measurement();
   }
 
   // Takes the bursts that are due, and then the next other event.
@@ -42,7 +41,7 @@ class TimingSystem : ControlPort {
     const Cycle frame = std::max(camera_.next_cycle(), camera_.period() == 0 ? pre_->awaiting_from() : 0);
     const Cycle now = std::min({wake, frame, cpu_.next_cycle()});
     if (bus_.next_decision() < now && !arbitrate_before(now)) return;
-    if (now == kNever) throw std::logic_error("the timing model is deadlocked: " + flow_.unfinished());
+    if (now == kNever) throw std::logic_error("the timing model is deadlocked: " + software_.unfinished());
     if (now == wake) {
       wake = kNever;
       engines_[&wake - wakes_.data()]->wake();
@@ -57,7 +56,6 @@ class TimingSystem : ControlPort {
   }
 
   bool has_dropped() const { return pre_->dropped_frames() > 0; }
-  const ServiceFlow& flow() const { return flow_; }
   std::int64_t bursts() const { return bursts_; }
 
  private:
@@ -112,7 +110,7 @@ class TimingSystem : ControlPort {
   const Design& design_;
   Camera& camera_;
   Observer& observer_;
-  ServiceFlow flow_;
+  Software& software_;
   Processor cpu_;
   Interconnect bus_;
   DramTiming dram_;
@@ -125,12 +123,19 @@ class TimingSystem : ControlPort {
   std::int64_t bursts_ = 0;
 };
 
+void run_timing(const Workload& workload, Software& software, Camera& camera, Observers& observers) {
+  TimingSystem(workload, software, camera, observers).run();
+}
+
 Measurement run_timing(const Workload& workload, Camera& camera, Observers& observers) {
-  return TimingSystem(workload, camera, observers).run();
+  ServiceFlow flow(workload, camera, observers);
+  run_timing(workload, flow, camera, observers);
+  return flow.measurement();
 }
 
 TimingTrial::TimingTrial(const Workload& workload, Camera& camera)
-    : system_(std::make_unique<TimingSystem>(workload, camera, observers_)) {}
+    : flow_(workload, camera, observers_),
+      system_(std::make_unique<TimingSystem>(workload, flow_, camera, observers_)) {}
 
 TimingTrial::~TimingTrial() = default;
 
@@ -138,8 +143,6 @@ bool TimingTrial::run_without_drop(std::int64_t results) {
   while (std::ssize(flow().results()) < results && !system_->has_dropped()) system_->step();
   return !system_->has_dropped();
 }
-
-const ServiceFlow& TimingTrial::flow() const { return system_->flow(); }
 
 std::int64_t TimingTrial::bursts() const { return system_->bursts(); }
 

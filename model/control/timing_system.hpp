@@ -8,7 +8,9 @@
 
 namespace hydrate {
 
-// With a camera period of 0, each frame comes as soon as the pre-processor awaits one.
+void run_timing(const Workload& workload, Software& software, Camera& camera, Observers& observers);
+
+// Of a video pipeline. With a camera period of 0, each frame comes as soon as the pre-processor awaits one.
 Measurement run_timing(const Workload& workload, Camera& camera, Observers& observers);
 
 class TimingSystem;
@@ -21,11 +23,12 @@ class TimingTrial {
 
   // Goes on until there are this many results, which the camera must have frames for. Stops at a dropped one.
   bool run_without_drop(std::int64_t results);
-  const ServiceFlow& flow() const;
+  const ServiceFlow& flow() const { return flow_; }
   std::int64_t bursts() const;
 
  private:
   Observers observers_;
+  ServiceFlow flow_;
   std::unique_ptr<TimingSystem> system_;
 };
 
@@ -34,7 +37,7 @@ struct Pace {
   Cycle first_result = 0;     // from reset
 };
 
-// `trains` says whether the run will add a class.
+// Of a video pipeline. `trains` says whether the run will add a class.
 Pace find_pace(const Design& design, const Program& program, bool trains = false);
 
 }  // namespace hydrate

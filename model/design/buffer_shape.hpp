@@ -31,9 +31,9 @@ struct BufferShape {
         ring_bytes(std::max(2 * word_bytes, design.activation_bytes() == 1 ? lanes : 8 * lanes)) {}
 
   // The lanes that a convolution's step fills. A run may not come round the ring to its first bank, so
-  // where pixels do not start on a bank, a vector as wide as the ring gives one up.
-  int step_lanes(std::int64_t input_channels) const {
-    return ring_bytes == lanes && input_channels % kBankBytes != 0 ? lanes - kBankBytes : lanes;
+  // where taps do not start on a bank, a vector as wide as the ring gives one up.
+  int step_lanes(bool unaligned) const {
+    return ring_bytes == lanes && unaligned ? lanes - kBankBytes : lanes;
   }
 
   int lanes;

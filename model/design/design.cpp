@@ -15,7 +15,7 @@ constexpr int kMostBurstBeats = 256;  // AXI4's limit
 // Checks the limits that one key sets on another.
 class Consistency {
  public:
-  explicit Consistency(const Sources& sources) : sources_(sources) {}
+  explicit Consistency(const SettingsByKey& sources) : sources_(sources) {}
 
   void check(const Design& design) const {
     if (design.lstm_layers() < 1 || design.lstm_layers() > kMostLstmLayers) {
@@ -31,6 +31,7 @@ class Consistency {
     const bool floats = design.lane.type == LaneType::kFp32;
     require(design.nnpe.held_pixels == 1 || !floats, "nnpe.held_pixels", "must be 1 for", "lane.type");
     require(design.nnpe.packed_rows == 1 || !floats, "nnpe.packed_rows", "must be 1 for", "lane.type");
+    require(!design.nnpe.sparse || shifts(design.lane.type), "nnpe.sparse", "must be false for", "lane.type");
     // The pre-processor packs a pixel a cycle into beats.
     require(design.bus_bytes() >= 3 * design.activation_bytes(), "bus.width_bits", "must be at least 128 for",
             "lane.type");
@@ -55,7 +56,7 @@ class Consistency {
            other.place);
   }
 
-  const Sources& sources_;
+  const SettingsByKey& sources_;
 };
 
 // A technology's file is named relative to the design file, but opened later from the working folder.
@@ -94,7 +95,7 @@ Design open_design(const std::string& name_or_file, const std::vector<std::strin
   for (const std::string& assignment : settings) all.push_back(parse_setting(assignment));
 
   Design design;
-  const Sources sources = apply_settings(design_keys(design), all);
+  const SettingsByKey sources = apply_settings(design_keys(design), all);
   Consistency(sources).check(design);
   design.technology = locate_technology(design.technology, sources.at("technology"));
   return design;

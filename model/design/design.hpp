@@ -49,6 +49,8 @@ struct Design {
     int packed_rows = 1;     // most kernel rows in one vector
     int tile_rows = 0;       // that the compiler aims for; 0 fills a slot
     int resident_rows = 0;   // of weights that stay on chip, beside the slots
+    int carried_rows = 512;  // of sums that wait for the next piece of a long filter
+    bool sparse = false;     // a row of weights holds two of each four
   } nnpe;
 
   struct Lstm {
@@ -112,6 +114,7 @@ struct Design {
   int bus_bytes() const { return bus.width_bits / 8; }
   int activation_bytes() const { return lane.type == LaneType::kFp32 ? 4 : 1; }
   int weight_bits() const { return std::array{4, 8, 32, 4}[static_cast<int>(lane.type)]; }
+  int nnpe_weight_bits() const { return nnpe.sparse ? 3 : weight_bits(); }  // in memory, for each lane
   const char* lane_name() const { return kLaneTypeNames[static_cast<int>(lane.type)]; }
   bool lstm_resident(int layer) const { return !lstm.resident_rows.empty() && lstm.resident_rows[layer] > 0; }
   // Only the first layer's input is the same in every window.

@@ -31,6 +31,8 @@ std::vector<Key> design_keys(Design& design) {
       {"nnpe.packed_rows", &nnpe.packed_rows, {1, 8}, "Most kernel rows that share a vector, where they are short; 1 for fp32"},
       {"nnpe.tile_rows", &nnpe.tile_rows, {0, 4096}, "Vectors of weights that a tile aims for, since a layer waits for its first; 0 fills a slot"},
       {"nnpe.resident_rows", &nnpe.resident_rows, {0, 1 << 20}, "Vectors of weights in each unit that stay on chip, for as many layers as fit"},
+      {"nnpe.carried_rows", &nnpe.carried_rows, {2, 4096}, "Sums in each unit that can wait for the next piece of a filter or window that does not fit"},
+      {"nnpe.sparse", &nnpe.sparse, {}, "Weights are compressed to two of each four, so the network must be pruned; only for shift and offset lanes"},
       {"lstm.lanes", &lstm.lanes, powers_of_two(8, 1024), "Lanes of each LSTM layer's engine; 1 to 4 layers"},
       {"lstm.max_inputs", &lstm.max_inputs, {1, 16384}, "Most inputs to an LSTM layer"},
       {"lstm.max_hidden", &lstm.max_hidden, {1, 16384}, "Most hidden units in an LSTM layer"},

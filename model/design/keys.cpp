@@ -111,8 +111,8 @@ std::string Key::allowed() const {
                      range.or_zero ? "0, or " : "", kind, range.least, range.most);
 }
 
-Sources apply_settings(const std::vector<Key>& keys, const std::vector<Setting>& settings) {
-  Sources sources;
+SettingsByKey apply_settings(const std::vector<Key>& keys, const std::vector<Setting>& settings) {
+  SettingsByKey sources;
   for (const Setting& setting : settings) {
     const auto key = std::find_if(keys.begin(), keys.end(), [&](auto& k) { return k.name == setting.key; });
     if (key == keys.end()) {

@@ -38,9 +38,9 @@ struct Key {
 };
 
 // The setting that gave each key its value.
-using Sources = std::map<std::string, Setting>;
+using SettingsByKey = std::map<std::string, Setting>;
 
 // Stores each setting in turn. Refuses an unknown key, a value out of range, and a key left without one.
-Sources apply_settings(const std::vector<Key>& keys, const std::vector<Setting>& settings);
+SettingsByKey apply_settings(const std::vector<Key>& keys, const std::vector<Setting>& settings);
 
 }  // namespace hydrate

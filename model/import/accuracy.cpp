@@ -3,58 +3,72 @@
 #include <algorithm>
 #include <numeric>
 
-#include "model/import/calibration.hpp"
+#include "model/base/error.hpp"
 #include "model/import/parallel.hpp"
-#include "model/media/clips.hpp"
 #include "model/network/reference.hpp"
 
 namespace hydrate {
 namespace {
 
-constexpr std::size_t kImagesAtOnce = 32;
+constexpr std::int64_t kBatches = 50;
+constexpr std::int64_t kSmallestBatch = 32;
 
-int best_class(const Affine& classifier, const std::vector<float>& features) {
-  std::vector<float> scores = classifier.bias;
-  for (int i = 0; i < classifier.weights.rows; ++i) {
-    scores[i] = std::inner_product(features.begin(), features.end(), classifier.weights[i], scores[i]);
+int place_of_largest(const auto& scores) {
+  return static_cast<int>(std::ranges::max_element(scores) - scores.begin());
+}
+
+std::vector<int> classify_each(const Network& outline, const DataSet& data, std::string_view task,
+                               const Progress& progress, const std::function<int(const Sample&)>& class_of) {
+  std::vector<int> classes(data.size());
+  classes[0] = class_of(data.sample(outline, 0));  // alone, since it prepares the kernels
+  const std::int64_t batch = std::max(kSmallestBatch, data.size() / kBatches);
+  for (std::int64_t first = 1; first < data.size(); first += batch) {
+    const std::int64_t count = std::min(batch, data.size() - first);
+    parallel_for(count,
+                 [&](std::int64_t i) { classes[first + i] = class_of(data.sample(outline, first + i)); });
+    progress(task, first + count, data.size());
   }
-  return static_cast<int>(std::max_element(scores.begin(), scores.end()) - scores.begin());
+  return classes;
 }
 
 }  // namespace
 
-std::vector<float> real_values(const Tensor& tensor, ByteView bytes) {
-  std::vector<float> values(bytes.size());
-  for (std::size_t i = 0; i < bytes.size(); ++i)
-    values[i] = tensor.step * static_cast<float>(bytes[i] - tensor.zero_point);
-  return values;
+int count_classes(const Network& network) {
+  const auto classes =
+      network.has_classifier() ? network.classifier.classes : static_cast<int>(network.features());
+  if (classes < 2)
+    refuse("{}: has no output for each of several classes, so it has no accuracy", network.name);
+  return classes;
 }
 
-Accuracy measure_accuracy(const FloatNetwork& trained, const Network& quantised,
-                          std::span<const LabelledImage> images, const Progress& progress) {
-  const int size = picture_size_for(trained.input.size);
-  Reference reference(quantised);
-  int float_right = 0, quantised_right = 0, same = 0;
-  for (std::size_t first = 0; first < images.size(); first += kImagesAtOnce) {
-    const auto batch = images.subspan(first, std::min(kImagesAtOnce, images.size() - first));
-    std::vector<Picture> pictures(batch.size());
-    std::vector<int> float_classes(batch.size());
-    parallel_for(std::ssize(batch), [&](std::int64_t i) {
-      pictures[i] = open_video(batch[i].file, size, size)->next().value_or(Picture{});  // never empty
-      float_classes[i] = best_class(trained.classifier, float_features(trained, pictures[i]));
-    });
-    for (std::size_t i = 0; i < batch.size(); ++i) {
-      const auto features =
-          real_values(quantised.layers.back().output, reference.tensors(pictures[i]).back());
-      const int quantised_class = best_class(trained.classifier, features);
-      float_right += float_classes[i] == batch[i].label;
-      quantised_right += quantised_class == batch[i].label;
-      same += quantised_class == float_classes[i];
-    }
-    progress("checking accuracy", static_cast<std::int64_t>(first + batch.size()), std::ssize(images));
+std::vector<int> classify(const Network& network, const DataSet& data, const Progress& progress) {
+  Reference reference(network);
+  return classify_each(network, data, "classifying", progress, [&](const Sample& sample) {
+    const std::vector<Bytes> tensors = reference.tensors(frame_of_sample(network, sample));
+    if (!network.has_classifier()) return place_of_largest(tensors.back());
+    return static_cast<int>(reference.window(std::span(tensors).last(1)).ranking.best);
+  });
+}
+
+std::vector<int> classify(const FloatNetwork& network, const DataSet& data, const Progress& progress) {
+  return classify_each(network.outline, data, "classifying in floats", progress, [&](const Sample& sample) {
+    return place_of_largest(float_tensors(network, float_frame_of_sample(network, sample)).back());
+  });
+}
+
+double agreement(std::span<const int> a, std::span<const int> b) {
+  return std::inner_product(a.begin(), a.end(), b.begin(), 0.0, std::plus(), std::equal_to()) /
+         static_cast<double>(a.size());
+}
+
+double share_clipped(const Network& network, const DataSet& data) {
+  std::int64_t clipped = 0;
+  for (const Sample& sample : data.samples) {
+    if (const auto* values = std::get_if<Floats>(&sample))
+      clipped +=
+          std::ranges::count_if(*values, [&](float value) { return is_clipped(network.frame, value); });
   }
-  const auto count = static_cast<double>(images.size());
-  return {static_cast<int>(images.size()), float_right / count, quantised_right / count, same / count};
+  return static_cast<double>(clipped) / static_cast<double>(data.size() * network.frame.shape.elements());
 }
 
 }  // namespace hydrate

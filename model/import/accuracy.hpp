@@ -1,26 +1,26 @@
 #pragma once
 
 #include <span>
+#include <vector>
 
 #include "model/base/progress.hpp"
-#include "model/import/float_network.hpp"
-#include "model/import/labels.hpp"
+#include "model/import/data_set.hpp"
 
 namespace hydrate {
 
-// Shares of the images, from 0 to 1.
-struct Accuracy {
-  int images = 0;
-  double float_top1 = 0;
-  double quantised_top1 = 0;
-  double agreement = 0;  // both networks pick the same class
-};
+// Those of the HD classifier, or else the last tensor's values. Refuses a network with fewer than two.
+int count_classes(const Network& network);
 
-// Puts both networks' features through the trained network's own classifier layer.
-Accuracy measure_accuracy(const FloatNetwork& trained, const Network& quantised,
-                          std::span<const LabelledImage> images, const Progress& progress);
+// Each sample's class. Of equal scores the lowest class wins. The network is no video pipeline.
+std::vector<int> classify(const Network& network, const DataSet& data,
+                          const Progress& progress = no_progress);
+std::vector<int> classify(const FloatNetwork& network, const DataSet& data,
+                          const Progress& progress = no_progress);
 
-// The values that a tensor's bytes stand for.
-std::vector<float> real_values(const Tensor& tensor, ByteView bytes);
+// The share of the places in which they agree.
+double agreement(std::span<const int> a, std::span<const int> b);
+
+// The share of the data's numbers that lie beyond the range of the network's input.
+double share_clipped(const Network& network, const DataSet& data);
 
 }  // namespace hydrate

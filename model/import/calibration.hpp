@@ -5,32 +5,32 @@
 #include <vector>
 
 #include "model/base/progress.hpp"
-#include "model/media/picture.hpp"
+#include "model/import/sample.hpp"
 
 namespace hydrate {
 
-// Every picture's activations are held at once, so their number bounds the memory.
-constexpr int kMostCalibrationPictures = 256;
-constexpr int kAdvisedCalibrationFiles = 100;
-
-// Pictures are scaled to this square, whose centre is the frame: 256 for 224, as ImageNet networks are
-// tested.
-constexpr int picture_size_for(int frame_size) { return frame_size * 8 / 7; }
+constexpr int kAdvisedCalibrationInputs = 100;
 
 struct Calibration {
-  std::vector<Picture> pictures;
-  int images = 0;
+  std::filesystem::path source;
+  std::vector<Sample> samples;
+  int stills = 0;  // images, or rows of numbers
   int clips = 0;
-  std::int64_t files_not_opened = 0;  // because there were enough pictures
-  std::vector<std::string> skipped;   // "FILE: cause"
+  int mirrored = 0;                  // further samples
+  std::int64_t unused = 0;           // files or rows, because there were enough samples
+  std::vector<std::string> skipped;  // "FILE: cause"
+  std::vector<std::string> notes;    // as in DataSet
 
   // The frames of one clip are too alike to count for much more than one image.
-  bool is_scant() const { return images + clips < kAdvisedCalibrationFiles; }
+  bool is_scant() const { return stills + clips < kAdvisedCalibrationInputs; }
 };
 
-// Takes the images in a folder and its subfolders, and evenly spaced frames of its clips. Of too many files,
-// it takes a sample that is the same on every run.
-Calibration load_calibration(const std::filesystem::path& folder, int picture_size, const Progress& progress,
-                             int most_pictures = kMostCalibrationPictures);
+// Takes the images in a folder and its subfolders, and evenly spaced frames of its clips, or else what
+// read_data_set finds. Of too many, it takes a share that is the same on every run.
+Calibration load_calibration(const std::filesystem::path& path, const Network& network, int most_samples,
+                             const Progress& progress = no_progress);
+
+// Adds mirror images of colour photos, if there is room for most of them.
+void add_mirror_images(Calibration& calibration, const Network& network, int most_samples);
 
 }  // namespace hydrate

@@ -1,7 +1,10 @@
 #include "model/import/float_network.hpp"
 
+#include <cmath>
 #include <limits>
 
+#include "model/import/windows.hpp"
+#include "model/network/moves.hpp"
 #include "model/network/reference.hpp"
 
 namespace hydrate {
@@ -9,46 +12,112 @@ namespace {
 
 constexpr int kPixelsAtOnce = 256;  // so that their windows stay in the cache
 
-std::vector<float> convolve(const Geometry& geometry, const Affine& affine, std::span<const float> input) {
+// A matrix product for each channel would be far slower.
+Floats convolve_depthwise(const Geometry& geometry, const Affine& affine, const Floats& input) {
+  Matrix output(static_cast<int>(geometry.output.pixels()), geometry.output.channels);
+  const Matrix by_tap = transposed(affine.weights);
+  for (int pixel = 0; pixel < output.rows; ++pixel) {
+    float* out = output[pixel];
+    std::ranges::copy(affine.bias, out);
+    for_each_tap(geometry, pixel, [&](std::int64_t tap, std::int64_t offset) {
+      if (offset < 0) return;
+      for (int c = 0; c < output.columns; ++c) out[c] += by_tap[tap][c] * input[offset + c];
+    });
+  }
+  return std::move(output.values);
+}
+
+Floats convolve(const Geometry& geometry, const Affine& affine, const Floats& input) {
+  if (geometry.groups == geometry.input.channels && geometry.groups == geometry.output.channels)
+    return convolve_depthwise(geometry, affine, input);
   Matrix output(static_cast<int>(geometry.output.pixels()), geometry.output.channels);
   Matrix windows(std::min(kPixelsAtOnce, output.rows), affine.weights.columns);
+  const int outputs = output.columns / geometry.groups;
   for (int first = 0; first < output.rows; first += kPixelsAtOnce) {
     const int count = std::min(kPixelsAtOnce, output.rows - first);
-    for (int i = 0; i < count; ++i) {
-      gather_window(geometry, input.data(), first + i, 0, windows[i]);
-      std::copy(affine.bias.begin(), affine.bias.end(), output[first + i]);
+    for (int i = 0; i < count; ++i) std::ranges::copy(affine.bias, output[first + i]);
+    for (int group = 0; group < geometry.groups; ++group) {
+      for (int i = 0; i < count; ++i) gather_window(geometry, input.data(), first + i, group, 0, windows[i]);
+      add_product(windows.part(0, 0, count, windows.columns),
+                  affine.weights.part(group * outputs, 0, outputs, windows.columns).transposed(), output,
+                  first, group * outputs);
     }
-    add_product(windows.part(0, 0, count, windows.columns), affine.weights.whole().transposed(), output,
-                first);
   }
   return std::move(output.values);
 }
 
 template <typename Combine>
-std::vector<float> pool(const Geometry& geometry, std::span<const float> input, float neutral,
-                        Combine combine) {
-  Matrix output(static_cast<int>(geometry.output.pixels()), geometry.output.channels);
-  Matrix window(geometry.window.height * geometry.window.width, output.columns);
-  for (int pixel = 0; pixel < output.rows; ++pixel) {
-    gather_window(geometry, input.data(), pixel, neutral, window[0]);
-    float* out = output[pixel];
-    std::fill_n(out, output.columns, neutral);
-    for (int tap = 0; tap < window.rows; ++tap)
-      std::transform(out, out + output.columns, window[tap], out, combine);
+Floats pool(const Geometry& geometry, const Floats& input, float neutral, Combine combine) {
+  Floats output(geometry.output.elements(), neutral);
+  for (std::int64_t pixel = 0; pixel < geometry.output.pixels(); ++pixel) {
+    float* out = &output[pixel * geometry.output.channels];
+    for_each_tap(geometry, pixel, [&](std::int64_t /*tap*/, std::int64_t offset) {
+      if (offset >= 0) std::transform(out, out + geometry.output.channels, &input[offset], out, combine);
+    });
   }
-  return std::move(output.values);
+  return output;
+}
+
+Floats average(const Geometry& geometry, bool counts_padding, const Floats& input) {
+  Floats output = pool(geometry, input, 0, std::plus());
+  const int channels = geometry.output.channels;
+  for (std::int64_t pixel = 0; pixel < geometry.output.pixels(); ++pixel) {
+    const int taps =
+        counts_padding ? geometry.window.height * geometry.window.width : taps_inside(geometry, pixel);
+    for (float& value : std::span(&output[pixel * channels], channels)) value /= static_cast<float>(taps);
+  }
+  return output;
+}
+
+float sigmoid(float value) { return 1 / (1 + std::exp(-value)); }
+
+Floats before_residual(const FloatNetwork& network, int index, std::span<const Floats> tensors) {
+  const Layer& layer = network.outline.layers[index];
+  const Geometry geometry = network.outline.geometry(layer);
+  const Floats& input = tensors[layer.input];
+  switch (layer.kind) {
+    case LayerKind::kConvolution:
+      return convolve(geometry, network.layers[index], input);
+    case LayerKind::kAveragePool:
+      return average(geometry, layer.counts_padding, input);
+    case LayerKind::kMultiply:
+      return input;
+    case LayerKind::kMaxPool:
+      return pool(geometry, input, std::numeric_limits<float>::lowest(),
+                  [](float a, float b) { return std::max(a, b); });
+    case LayerKind::kLstm:
+      return float_steps(layer, network.layers[index], input).output;
+    case LayerKind::kConstant:
+      return network.layers[index].values;
+    case LayerKind::kGather:
+    case LayerKind::kConcat:
+      break;
+  }
+  Floats output(geometry.output.elements());
+  if (layer.kind == LayerKind::kGather) gather(layer.sources, input.data(), 0.0F, output.data());
+  if (layer.kind == LayerKind::kConcat) concatenate(layer, tensors, output.data());
+  return output;
+}
+
+// The residual is repeated until it has the values' length.
+template <typename Combine>
+void combine_with(const Floats& residual, Floats& values, Combine combine) {
+  for (auto part = values.begin(); part != values.end(); part += std::ssize(residual))
+    std::transform(residual.begin(), residual.end(), part, part, combine);
 }
 
 }  // namespace
 
-std::vector<float> float_frame(const FloatNetwork& network, const Picture& picture) {
+Floats float_frame(const FloatNetwork& network, const Picture& picture) {
   const Region region = centre_region(network.outline, picture.width, picture.height);
-  std::vector<float> frame;
+  const int channels = network.outline.frame.shape.channels;
+  Floats frame;
   frame.reserve(network.outline.frame.shape.elements());
-  for (int y = region.top; y < region.top + region.height; ++y) {
+  for (std::int64_t y = region.top; y < region.top + region.height; ++y) {
     for (int x = region.left; x < region.left + region.width; ++x) {
-      for (int c = 0; c < 3; ++c) {
-        const double colour = picture.rgb[3 * (y * picture.width + x) + c] / 255.0;
+      const std::uint8_t* rgb = &picture.rgb[3 * (y * picture.width + x)];
+      for (int c = 0; c < channels; ++c) {
+        const double colour = (channels == 1 ? grey_of(rgb) : rgb[c]) / 255.0;
         frame.push_back(static_cast<float>((colour - network.input.mean[c]) / network.input.spread[c]));
       }
     }
@@ -56,38 +125,57 @@ std::vector<float> float_frame(const FloatNetwork& network, const Picture& pictu
   return frame;
 }
 
-std::vector<float> float_layer(const FloatNetwork& network, int index, std::span<const float> input,
-                               std::span<const float> residual) {
+FloatSteps float_steps(const Layer& layer, const Affine& affine, const Floats& input) {
+  const int inputs = layer.cell.inputs, hidden = layer.cell.hidden, rows = kGates * hidden;
+  Matrix output(layer.output.shape.height, layer.output.shape.channels);
+  Matrix gates(output.rows, rows);
+  for (int row = 0; row < gates.rows; ++row) std::ranges::copy(affine.bias, gates[row]);
+  add_product({input.data(), output.rows, inputs, std::ssize(input) / output.rows},
+              affine.weights.part(0, 0, rows, inputs).transposed(), gates);
+  Floats cells(hidden);
+  for (int step = 0; step < output.rows; ++step) {
+    const int row = row_of_step(layer, step);
+    if (step > 0) {
+      add_product(output.part(row_of_step(layer, step - 1), 0, 1, hidden),
+                  affine.weights.part(0, inputs, rows, hidden).transposed(), gates, row);
+    }
+    const float* gate = gates[row];
+    for (int j = 0; j < hidden; ++j, gate += kGates) {
+      cells[j] = sigmoid(gate[1]) * cells[j] + sigmoid(gate[0]) * std::tanh(gate[2]);
+      output[row][j] = sigmoid(gate[3]) * std::tanh(cells[j]);
+    }
+  }
+  return {std::move(gates), std::move(output.values)};
+}
+
+Floats float_layer(const FloatNetwork& network, int index, std::span<const Floats> tensors) {
   const Layer& layer = network.outline.layers[index];
-  const Geometry geometry = network.outline.geometry(layer);
-  if (layer.kind == LayerKind::kMaxPool) {
-    return pool(geometry, input, std::numeric_limits<float>::lowest(),
-                [](float a, float b) { return std::max(a, b); });
+  Floats output = before_residual(network, index, tensors);
+  if (!layer.residual) return output;
+  if (layer.kind == LayerKind::kMultiply) {
+    combine_with(tensors[*layer.residual], output, std::multiplies());
+  } else {
+    combine_with(tensors[*layer.residual], output, std::plus());
   }
-  if (layer.kind == LayerKind::kAveragePool) {
-    const float share = 1.0F / static_cast<float>(layer.window.height * layer.window.width);
-    return pool(geometry, input, 0, [share](float sum, float value) { return sum + share * value; });
-  }
-  std::vector<float> output = convolve(geometry, network.layers[index], input);
-  for (std::size_t i = 0; i < residual.size(); ++i) output[i] += residual[i];
   return output;
 }
 
-std::vector<std::vector<float>> float_tensors(const FloatNetwork& network, const Picture& picture) {
-  std::vector<std::vector<float>> tensors{float_frame(network, picture)};
-  for (const Layer& layer : network.outline.layers) {
-    const auto residual = layer.residual ? std::span(tensors[*layer.residual]) : std::span<float>();
-    auto output = float_layer(network, static_cast<int>(tensors.size()) - 1, tensors[layer.input], residual);
-    if (layer.relu) {
-      for (float& value : output) value = std::max(value, 0.0F);
-    }
-    tensors.push_back(std::move(output));
+void activate(const FloatNetwork& network, int index, std::span<float> values) {
+  if (network.outline.layers[index].relu) {
+    for (float& value : values) value = std::max(value, 0.0F);
   }
-  return tensors;
+  if (const auto& activation = network.layers[index].activation)
+    std::ranges::transform(values, values.begin(), std::cref(activation));
 }
 
-std::vector<float> float_features(const FloatNetwork& network, const Picture& picture) {
-  return float_tensors(network, picture).back();
+std::vector<Floats> float_tensors(const FloatNetwork& network, Floats frame) {
+  std::vector<Floats> tensors;
+  tensors.push_back(std::move(frame));
+  for (int index = 0; index < std::ssize(network.layers); ++index) {
+    tensors.push_back(float_layer(network, index, tensors));
+    activate(network, index, tensors.back());
+  }
+  return tensors;
 }
 
 }  // namespace hydrate

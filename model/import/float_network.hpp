@@ -1,7 +1,7 @@
 // A trained network before quantisation.
 #pragma once
 
-#include <algorithm>
+#include <functional>
 #include <span>
 #include <vector>
 
@@ -17,41 +17,39 @@ struct Affine {
   std::vector<float> bias;
 };
 
+// The values of one layer of the outline. Its output is the activation of the ReLU of: a convolution's or an
+// average's result plus the residual, or a product. Padding is zero, except that a max pool ignores it.
+// The weights are a convolution's, with batch norm folded in, or an LSTM's, ordered as in LstmLayer.
+struct FloatLayer : Affine {
+  std::function<float(float)> activation;  // where the outline has a table
+  std::vector<float> values;               // of a constant
+};
+
 struct FloatNetwork {
   Network outline;
   InputFormat input;
-  std::vector<Affine> layers;  // one per layer of the outline, with batch norm folded in; empty for a pool
-  Affine classifier;           // the checkpoint's own; empty where it has none
+  std::vector<FloatLayer> layers;
 };
 
-// Copies the input values under one output pixel's window, in the order of the weights.
-template <typename Value>
-void gather_window(const Geometry& geometry, const Value* input, int pixel, float padding, float* out) {
-  const Shape& in = geometry.input;
-  const Window& window = geometry.window;
-  const int top = pixel / geometry.output.width * window.stride_y - window.pad_top;
-  const int left = pixel % geometry.output.width * window.stride_x - window.pad_left;
-  for (int y = top; y < top + window.height; ++y) {
-    for (int x = left; x < left + window.width; ++x, out += in.channels) {
-      if (y < 0 || y >= in.height || x < 0 || x >= in.width) {
-        std::fill_n(out, in.channels, padding);
-      } else {
-        std::copy_n(input + (std::int64_t{y} * in.width + x) * in.channels, in.channels, out);
-      }
-    }
-  }
-}
+using Floats = std::vector<float>;
 
-// Tensor 0, from the picture's centre.
-std::vector<float> float_frame(const FloatNetwork& network, const Picture& picture);
+// Tensor 0, from the picture's centre. A frame of one channel is its grey, by the first mean and spread.
+Floats float_frame(const FloatNetwork& network, const Picture& picture);
 
-// A layer's output before its ReLU. `residual` is empty where the layer has none.
-std::vector<float> float_layer(const FloatNetwork& network, int index, std::span<const float> input,
-                               std::span<const float> residual);
+// A layer's output before its ReLU and its activation. `tensors` is by TensorId, and needs only those read.
+Floats float_layer(const FloatNetwork& network, int index, std::span<const Floats> tensors);
+
+// Applies those two.
+void activate(const FloatNetwork& network, int index, std::span<float> values);
+
+// An LSTM layer's gates before their sigmoid or tanh, in a row for each step, and its output.
+struct FloatSteps {
+  Matrix gates;
+  Floats output;
+};
+FloatSteps float_steps(const Layer& layer, const Affine& affine, const Floats& input);
 
 // Every tensor, by TensorId.
-std::vector<std::vector<float>> float_tensors(const FloatNetwork& network, const Picture& picture);
-
-std::vector<float> float_features(const FloatNetwork& network, const Picture& picture);
+std::vector<Floats> float_tensors(const FloatNetwork& network, Floats frame);
 
 }  // namespace hydrate

@@ -2,24 +2,54 @@
 
 #include <unistd.h>
 
+#include <algorithm>
 #include <cerrno>
 #include <cstring>
 
 #include "model/base/error.hpp"
-#include "model/import/quantiser.hpp"
-#include "model/import/resnet_reader.hpp"
-#include "model/media/clips.hpp"
-#include "model/network/catalogue.hpp"
+#include "model/import/accuracy.hpp"
+#include "model/import/fine_classifier.hpp"
+#include "model/import/parallel.hpp"
+#include "model/network/graph.hpp"
+#include "model/network/naming_file.hpp"
 #include "model/network/network_file.hpp"
 #include "model/network/resnet.hpp"
 #include "model/network/seeded.hpp"
+#include "model/network/validate.hpp"
 
 namespace hydrate {
 namespace {
 
 namespace fs = std::filesystem;
 
-void check_writable(const fs::path& output) {
+Network as_video_pipeline(Network cnn, TensorId features, const Network& head) {
+  cnn.own_classifier.assign(cnn.layers.begin() + features, cnn.layers.end());
+  cnn.layers.resize(features);
+  std::vector<int> hidden(head.lstm.size());
+  std::ranges::transform(head.lstm, hidden.begin(), &LstmLayer::hidden);
+  add_head_outline(cnn, hidden, head.window, head.classifier.dimensions, head.classifier.classes);
+  return cnn;
+}
+
+DataSet checked_data(const fs::path& path, const Network& outline, bool is_video_pipeline) {
+  if (is_video_pipeline && !ends_in_classifier(outline))
+    refuse("{}: has no classifier layer, so its accuracy cannot be checked", outline.name);
+  DataSet data = read_data_set(path, outline, count_classes(outline));
+  parallel_for(std::ssize(data.files), [&](std::int64_t index) { data.sample(outline, index); });
+  return data;
+}
+
+Accuracy measure_accuracy(const FloatNetwork& trained, const Network& quantised, const DataSet& data,
+                          const Progress& progress) {
+  const std::vector<int> exact = classify(trained, data, progress),
+                         found = classify(quantised, data, progress);
+  return {data.size(), agreement(exact, data.labels), agreement(found, data.labels), agreement(exact, found)};
+}
+
+}  // namespace
+
+void check_output(const ImportRequest& request, const fs::path& source) {
+  const fs::path& output = request.output;
   std::error_code absent;
   if (!output.has_filename() || (fs::exists(output, absent) && !fs::is_regular_file(output, absent))) {
     refuse("{}: cannot be written: it is not a plain file", output.string());
@@ -27,58 +57,45 @@ void check_writable(const fs::path& output) {
   if (access((output.parent_path() / ".").c_str(), W_OK) != 0) {
     refuse("{}: cannot be written: {}", output.string(), std::strerror(errno));
   }
-}
-
-void check_not_an_input(const fs::path& output, const fs::path& input) {
-  if (std::error_code absent; fs::equivalent(output, input, absent)) {
-    refuse("{}: is an input, which the network would replace", output.string());
+  for (const fs::path& input : {source, request.calibration, request.check.value_or(source)}) {
+    if (fs::equivalent(output, input, absent))
+      refuse("{}: is an input, which the network would replace", output.string());
   }
 }
 
-std::vector<LabelledImage> checked_labels(const fs::path& table, const FloatNetwork& trained) {
-  if (trained.classifier.bias.empty()) {
-    refuse("{}: has no classifier layer, so its accuracy cannot be checked", trained.outline.name);
+Imported import_network(FloatNetwork trained, const ImportRequest& request, const Progress& progress) {
+  settle_input(trained, request.input);
+  const Network& outline = trained.outline;
+  QuantiseOptions options{.prune = request.prune};
+  const TensorId features = outline.last_tensor() - (ends_in_classifier(outline) ? 1 : 0);
+  if (request.head) {
+    naming_file(outline.name + " as a video pipeline",
+                [&] { validate(as_video_pipeline(outline, features, *request.head)); });
+    options.features = features;
   }
-  auto images = read_labels(table, trained.classifier.weights.rows);
-  for (const LabelledImage& image : images) {
-    const auto frames = open_video(image.file, 1, 1);
-    if (frames->next() && frames->next())
-      refuse("{}: is a clip, but accuracy is checked on images", image.file.string());
+  std::optional<DataSet> labelled;
+  if (request.check) labelled = checked_data(*request.check, outline, request.head.has_value());
+  Calibration calibration = load_calibration(request.calibration, outline, most_samples(outline), progress);
+  check_output(request, calibration.source);
+  add_mirror_images(calibration, outline, most_samples(outline));
+
+  const bool is_split = !request.prune && !request.keep_layers && split_classifier(trained);
+  if (is_split && !request.head) {
+    trained.outline.notes.push_back(
+        fmt::format("Layer {} is added, to make the classifier's weights finer. 'hydrate import "
+                    "--keep-layers' leaves it out.",
+                    outline.layers[features].name));
   }
-  return images;
-}
-
-void add_head(Network& network, const Network& model) {
-  std::vector<int> hidden;
-  hidden.reserve(model.lstm.size());
-  for (const LstmLayer& layer : model.lstm) hidden.push_back(layer.hidden);
-  add_head_outline(network, hidden, model.window, model.classifier.dimensions, model.classifier.classes);
-}
-
-}  // namespace
-
-Imported import_network(const ImportRequest& request, const Progress& progress) {
-  check_writable(request.output);
-  const Network head = open_network({.hd_dimensions = request.hd_dimensions, .with_values = false});
-  const Checkpoint checkpoint = find_checkpoint(request.source, progress);
-  check_not_an_input(request.output, checkpoint.weights);
-  const FloatNetwork trained = read_resnet(checkpoint);
-  std::vector<LabelledImage> labelled;
-  if (request.labels) {
-    check_not_an_input(request.output, *request.labels);
-    labelled = checked_labels(*request.labels, trained);
+  Quantised quantised = quantise(trained, calibration.samples, options, progress);
+  if (is_split) quantised.layers.back().method = WeightMethod::kRounded;
+  Imported imported{std::move(quantised.network), std::move(quantised.layers), trained.input,
+                    std::move(calibration)};
+  if (labelled) imported.accuracy = measure_accuracy(trained, imported.network, *labelled, progress);
+  if (request.head) {
+    imported.network = as_video_pipeline(std::move(imported.network), features, *request.head);
+    seed_head(imported.network, quantised.features);
   }
-  Calibration calibration =
-      load_calibration(request.calibration, picture_size_for(trained.input.size), progress);
-
-  Quantised quantised = quantise(trained, calibration.pictures, progress);
-  add_head(quantised.network, head);
-  seed_head(quantised.network, quantised.features);
-  save_network(quantised.network, request.output);
-
-  Imported imported{std::move(quantised.network), trained.input, std::move(calibration),
-                    quantised.feature_error, !trained.classifier.bias.empty()};
-  if (request.labels) imported.accuracy = measure_accuracy(trained, imported.network, labelled, progress);
+  save_network(imported.network, request.output);
   return imported;
 }
 

@@ -2,34 +2,46 @@
 
 #include <filesystem>
 #include <optional>
-#include <string>
+#include <vector>
 
 #include "model/base/progress.hpp"
-#include "model/import/accuracy.hpp"
 #include "model/import/calibration.hpp"
-#include "model/network/network.hpp"
+#include "model/import/input_format.hpp"
+#include "model/import/quantiser.hpp"
 
 namespace hydrate {
 
 struct ImportRequest {
-  std::string source;  // as for find_checkpoint
   std::filesystem::path calibration;
   std::filesystem::path output;
-  std::optional<std::filesystem::path> labels;  // as for read_labels
-  int hd_dimensions = 4096;
+  std::optional<std::filesystem::path> check;  // labelled data
+  InputChoices input;
+  bool prune = false;
+  bool keep_layers = false;     // otherwise a classifier may be split, unless it is pruned
+  std::optional<Network> head;  // makes it a video pipeline, with a seeded LSTM and classifier of these sizes
+};
+
+// Shares of the samples, from 0 to 1.
+struct Accuracy {
+  std::int64_t samples = 0;
+  double float_top1 = 0;
+  double quantised_top1 = 0;
+  double agreement = 0;  // both networks pick the same class
 };
 
 struct Imported {
   Network network;
+  std::vector<LayerReport> layers;  // of the network's layers, and then of its own classifier's
   InputFormat input;
   Calibration calibration;
-  double feature_error = 0;  // as in Quantised
-  bool had_classifier_layer = false;
   std::optional<Accuracy> accuracy;
 };
 
-// Quantises a ResNet, gives it the default network's LSTM and classifier with seeded values, and saves it.
-// Every input is checked before the long work starts.
-Imported import_network(const ImportRequest& request, const Progress& progress);
+// Refuses an output that cannot be written, or that would replace the source or the request's data.
+void check_output(const ImportRequest& request, const std::filesystem::path& source);
+
+// Quantises a network and saves it. Every input is checked before the long work starts.
+Imported import_network(FloatNetwork trained, const ImportRequest& request,
+                        const Progress& progress = no_progress);
 
 }  // namespace hydrate

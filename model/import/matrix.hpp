@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstdint>
+#include <span>
 #include <vector>
 
 namespace hydrate {
@@ -25,8 +26,10 @@ struct Matrix {
   Matrix(int row_count, int column_count)
       : rows(row_count), columns(column_count), values(std::int64_t{row_count} * column_count) {}
 
-  float* operator[](std::int64_t row) { return values.data() + row * columns; }
-  const float* operator[](std::int64_t row) const { return values.data() + row * columns; }
+  float* operator[](std::int64_t index) { return values.data() + index * columns; }
+  const float* operator[](std::int64_t index) const { return values.data() + index * columns; }
+  std::span<float> row(std::int64_t index) { return {(*this)[index], (*this)[index + 1]}; }
+  std::span<const float> row(std::int64_t index) const { return {(*this)[index], (*this)[index + 1]}; }
 
   Factor part(int top, int left, int height, int width) const {
     return {(*this)[top] + left, height, width, columns};
@@ -34,7 +37,10 @@ struct Matrix {
   Factor whole() const { return part(0, 0, rows, columns); }
 };
 
+Matrix transposed(const Matrix& matrix);
+
 // Adds a x b to the rectangle of `sum` that starts at (top, left).
 void add_product(const Factor& a, const Factor& b, Matrix& sum, int top = 0, int left = 0);
+void subtract_product(const Factor& a, const Factor& b, Matrix& sum, int top = 0, int left = 0);
 
 }  // namespace hydrate

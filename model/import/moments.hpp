@@ -10,21 +10,23 @@
 
 namespace hydrate {
 
-// All that a convolution's fit needs to know of the calibration. A sample is one output pixel: its inputs are
-// the raw bytes under its window, and its targets are what its channels should come to.
+// What a layer's weights are to do. An example is one output pixel: its inputs are the raw bytes under its
+// window, and its targets are what its channels should come to.
+struct Examples {
+  Geometry geometry;
+  std::vector<ByteView> inputs;  // by sample
+  // Gives the targets of adjacent elements of a sample's output, from `first` on.
+  std::function<void(std::int64_t sample, std::int64_t first, std::span<float> targets)> read_targets;
+};
+
+// All that the fit of one group of channels needs to know of them.
 struct Moments {
-  std::int64_t samples = 0;
-  std::vector<double> input_mean;
-  std::vector<double> target_mean;
-  std::vector<double> target_variance;
+  std::int64_t examples = 0;
   Matrix covariance;        // [input][input]
   Matrix cross_covariance;  // [input][target]
 };
 
-using TargetReader = std::function<void(int picture, int pixel, float* targets)>;
-
-// Of very many output pixels, an even sample is measured.
-Moments measure_moments(const Geometry& geometry, std::span<const Bytes> inputs,
-                        const TargetReader& read_targets);
+// Of very many examples, an even share is measured.
+Moments measure_moments(const Examples& examples, int group);
 
 }  // namespace hydrate

@@ -2,238 +2,402 @@
 
 #include <algorithm>
 #include <cmath>
+#include <numeric>
 
 #include "model/base/error.hpp"
 #include "model/import/equaliser.hpp"
 #include "model/import/parallel.hpp"
-#include "model/import/ranges.hpp"
 #include "model/import/rounding.hpp"
-#include "model/kernels/convolution.hpp"
-#include "model/kernels/pooling.hpp"
-#include "model/network/reference.hpp"
+#include "model/import/tied_ranges.hpp"
+#include "model/network/evaluation.hpp"
+#include "model/network/graph.hpp"
+#include "model/network/moves.hpp"
 #include "model/network/scaling.hpp"
+#include "model/network/validate.hpp"
 
 namespace hydrate {
 namespace {
 
-constexpr float kLargestResidualRatio = 32;  // well within what the output stage takes
+constexpr float kLargestGain = 2;  // of the output stage
+constexpr float kLargestResidualRatio = 63;
 // The share of its residual's error that a convolution tries to cancel. What it cannot cancel counts as
 // spread to restore, which amplifies noise; a half has three quarters of the benefit and a quarter of that
 // harm.
 constexpr float kResidualCorrection = 0.5F;
+constexpr float kHeadroomWithoutData = 2;
+constexpr float kInputHeadroom = 1.25F;
+// Two classes that are both clipped would tie, and no generated input scores as high as a real one.
+constexpr float kScoreHeadroom = 1.25F, kScoreHeadroomWithoutData = 5;
 
-// One range holds all three colours, so that no pixel is clipped.
-void quantise_frame(const InputFormat& input, Network& network) {
-  double lowest = 0, highest = 0;
-  for (int c = 0; c < 3; ++c) {
-    lowest = std::min(lowest, -input.mean[c] / input.spread[c]);
-    highest = std::max(highest, (1 - input.mean[c]) / input.spread[c]);
-  }
-  const double step = (highest - lowest) / 255;
-  network.frame.step = static_cast<float>(step);
-  network.frame.zero_point = static_cast<std::uint8_t>(std::lround(-lowest / step));
-  for (int c = 0; c < 3; ++c) {
-    const double steps_per_unit = 1 / (input.spread[c] * step);
-    const double black = network.frame.zero_point - input.mean[c] * steps_per_unit;
-    network.colours[c] = {static_cast<std::int32_t>(std::lround(256 * steps_per_unit / 255)),
-                          static_cast<std::int32_t>(std::lround(256 * (black + 0.5)))};
+constexpr std::int64_t kMostValuesHeld = 470'000'000;  // of three bytes each
+constexpr int kFewestSamples = 2, kMostSamples = 2048;
+constexpr std::int64_t kValuesToCompare = 1 << 22;
+
+std::vector<BFloat16> narrowed(const Floats& values) { return {values.begin(), values.end()}; }
+
+// Makes the weights of some columns take the raw bytes of a tensor in place of its values.
+void take_bytes(const Tensor& tensor, int first, int count, Affine& affine) {
+  for (int out = 0; out < affine.weights.rows; ++out) {
+    double sum = 0;
+    for (float& weight : affine.weights.row(out).subspan(first, count)) sum += weight *= tensor.step;
+    affine.bias[out] -= static_cast<float>(sum * tensor.zero_point);
   }
 }
 
-std::vector<double> variances(const Moments& moments, const Matrix& weights) {
-  constexpr int kOutputsPerTask = 128;
-  std::vector<double> result(weights.rows);
-  parallel_for(ceil_div(weights.rows, kOutputsPerTask), [&](std::int64_t task) {
-    const int first = static_cast<int>(task) * kOutputsPerTask;
-    Matrix product(std::min(kOutputsPerTask, weights.rows - first), weights.columns);
-    add_product(weights.part(first, 0, product.rows, product.columns), moments.covariance.whole(), product);
-    for (int row = 0; row < product.rows; ++row) {
-      for (int i = 0; i < product.columns; ++i)
-        result[first + row] += product[row][i] * weights[first + row][i];
-    }
-  });
-  return result;
-}
-
-// Rounding shrinks a layer's gain, and the loss would compound. So each channel gets the float network's
-// mean and spread back, rather than the scale of least error.
-std::vector<ChannelScale> restoring_scales(const Moments& moments, const Matrix& weights,
-                                           double output_step) {
-  const std::vector<double> variance = variances(moments, weights);
-  std::vector<ChannelScale> scales(weights.rows);
-  for (int out = 0; out < weights.rows; ++out) {
-    double mean = 0;
-    for (int i = 0; i < weights.columns; ++i) mean += weights[out][i] * moments.input_mean[i];
-    const double gain = variance[out] > 0 ? std::sqrt(moments.target_variance[out] / variance[out]) : 0;
-    scales[out] = channel_scale(gain / output_step, (moments.target_mean[out] - gain * mean) / output_step);
-  }
-  return scales;
-}
-
-// Runs the float and the quantised network side by side over all the pictures, a layer at a time.
+// Runs the float and the quantised network side by side over all the samples, a layer at a time.
 class Quantiser {
  public:
-  Quantiser(const FloatNetwork& trained, std::span<const Picture> pictures)
+  Quantiser(const FloatNetwork& trained, std::span<const Sample> samples, const QuantiseOptions& options)
       : trained_(trained),
+        options_(options),
         network_(trained.outline),
-        pictures_(static_cast<int>(pictures.size())),
-        floats_(network_.layers.size() + 1, FloatValues(pictures_)),
-        bytes_(network_.layers.size() + 1, std::vector<Bytes>(pictures_)) {
-    quantise_frame(trained.input, network_);
-    for (int p = 0; p < pictures_; ++p) {
-      const Picture& picture = pictures[p];
-      floats_[0][p] = narrowed(float_frame(trained, picture));
-      bytes_[0][p].resize(network_.frame.shape.elements());
-      crop_and_normalise(picture.rgb, picture.width, centre_region(network_, picture.width, picture.height),
-                         network_.colours, bytes_[0][p]);
-    }
+        samples_(std::ssize(samples)),
+        headroom_(options.samples_are_real ? 1 : kHeadroomWithoutData),
+        owners_(range_owners(network_)),
+        last_uses_(last_uses(network_)),
+        ranges_(tied_ranges(trained, samples, headroom_)),
+        floats_(owners_.size()),
+        bytes_(samples_, std::vector<Bytes>(owners_.size())) {
+    for (const Sample& sample : samples)
+      floats_[0].push_back(narrowed(float_frame_of_sample(trained, sample)));
+    if (!ranges_[0])
+      ranges_[0] = measured_range("the input", Histogram(floats_[0]), std::max(headroom_, kInputHeadroom));
+    take_range(0, network_.frame);
+    if (network_.takes_pictures) network_.colours = colour_scales(trained.input, *ranges_[0]);
+    for (std::int64_t s = 0; s < samples_; ++s) bytes_[s][0] = frame_of_sample(network_, samples[s]);
   }
 
   void quantise_layer(int index) {
+    Layer& layer = network_.layers[index];
+    reports_.emplace_back();
     run_float(index);
-    choose_range(index);
-    if (network_.layers[index].kind == LayerKind::kConvolution) fit_convolution(index);
-    if (network_.layers[index].kind == LayerKind::kAveragePool) scale_average(network_.layers[index]);
-    if (network_.layers[index].relu) rectify(floats_[index + 1]);
+    const std::vector<BFloat16> activation = activation_by_code(index);
+    choose_ranges(index, activation);
+    if (layer.table) fill_table(index);
+    if (layer.has_output_stage()) scale_output_stage(index);
+    if (layer.kind == LayerKind::kLstm) fit_lstm(index);
+    if (layer.kind == LayerKind::kConstant)
+      layer.values = nearest_bytes(layer.output, trained_.layers[index].values);
+    if (layer.relu || layer.table) apply(activation, floats_[index + 1]);
     run_quantised(index);
+    if (layer.kind == LayerKind::kLstm) clear_row_padding(index);
+    compare(index);
     release_unneeded(index);
   }
 
   Quantised finish() && {
-    const Tensor& features = network_.layers.back().output;
-    double error = 0, size = 0;
-    for (int p = 0; p < pictures_; ++p) {
-      for (std::int64_t i = 0; i < network_.features(); ++i) {
-        const double exact = floats_.back()[p][i];
-        error += std::pow(
-            features.step * static_cast<float>(bytes_.back()[p][i] - features.zero_point) - exact, 2);
-        size += exact * exact;
-      }
-    }
-    return {std::move(network_), std::move(bytes_.back()), size > 0 ? std::sqrt(error / size) : 0};
+    std::vector<Bytes> kept;
+    kept.reserve(bytes_.size());
+    for (auto& tensors : bytes_) kept.push_back(std::move(tensors[features()]));
+    validate(network_);
+    return {std::move(network_), std::move(reports_), std::move(kept)};
   }
 
  private:
-  static std::vector<BFloat16> narrowed(const std::vector<float>& values) {
-    return {values.begin(), values.end()};
+  TensorId features() const { return options_.features.value_or(network_.last_tensor()); }
+
+  Floats widened(TensorId id, std::int64_t sample) const {
+    return {floats_[id][sample].begin(), floats_[id][sample].end()};
   }
 
-  std::vector<float> widened(std::optional<TensorId> tensor, std::int64_t picture) const {
-    if (!tensor) return {};
-    return {floats_[*tensor][picture].begin(), floats_[*tensor][picture].end()};
-  }
-
-  static void rectify(FloatValues& values) {
-    parallel_for(std::ssize(values), [&](std::int64_t p) {
-      for (BFloat16& value : values[p]) value = BFloat16(std::max<float>(value, 0));
-    });
-  }
-
+  // Stops short of the ReLU and the activation.
   void run_float(int index) {
-    const Layer& layer = network_.layers[index];
-    parallel_for(pictures_, [&](std::int64_t p) {
-      floats_[index + 1][p] =
-          narrowed(float_layer(trained_, index, widened(layer.input, p), widened(layer.residual, p)));
+    floats_[index + 1].resize(samples_);
+    parallel_for(samples_, [&](std::int64_t s) {
+      std::vector<Floats> tensors(index + 1);
+      for (const TensorId id : tensors_read(network_.layers[index])) tensors[id] = widened(id, s);
+      floats_[index + 1][s] = narrowed(float_layer(trained_, index, tensors));
     });
   }
 
-  void choose_range(int index) {
-    Layer& layer = network_.layers[index];
-    if (layer.kind == LayerKind::kMaxPool) {
-      layer.output = {layer.output.shape, network_.tensor(layer.input).step,
-                      network_.tensor(layer.input).zero_point};
-      return;
-    }
-    layer.output = least_error_range(layer.output.shape, floats_[index + 1], layer.relu);
-    if (layer.output.step == 0)
-      refuse("{}: the float values of layer {} overflow", network_.name, layer.name);
-    if (layer.residual) {
-      const float residual_step = network_.tensor(*layer.residual).step;
-      layer.output.step = std::max(layer.output.step, residual_step / kLargestResidualRatio);
-      layer.residual_multiplier = residual_multiplier(residual_step / layer.output.step);
-    }
+  std::vector<BFloat16> activation_by_code(int index) const {
+    Floats values(BFloat16::kCodes);
+    for (int code = 0; code < BFloat16::kCodes; ++code) values[code] = BFloat16::of_code(code);
+    activate(trained_, index, values);
+    return narrowed(values);
   }
 
-  void fit_convolution(int index) {
+  void apply(const std::vector<BFloat16>& activation, FloatValues& values) const {
+    parallel_for(samples_, [&](std::int64_t s) {
+      for (BFloat16& value : values[s]) value = activation[value.code()];
+    });
+  }
+
+  ByteRange measured_range(std::string_view place, const Histogram& histogram, float headroom,
+                           const std::function<float(float)>& activation = {}) const {
+    const std::optional<ByteRange> range = histogram.least_error_range(activation);
+    if (!range) refuse("{}: the float values of {} overflow, or are no numbers", network_.name, place);
+    return {headroom * range->step, range->zero_point};
+  }
+
+  ByteRange output_range(int index, std::string_view place, const Histogram& histogram) const {
+    const Layer& layer = network_.layers[index];
+    const auto is_kin = [&](TensorId id) { return owners_[id] == owners_[index + 1]; };
+    if (layer.table || std::ranges::none_of(outputs_of(network_), is_kin))
+      return measured_range(place, histogram, headroom_);
+    const float headroom = options_.samples_are_real ? kScoreHeadroom : kScoreHeadroomWithoutData;
+    ByteRange range = measured_range(place, histogram, headroom);
+    // Scores may all have had one sign, so the room is shared between the two ends.
+    if (!layer.relu)
+      range.zero_point = static_cast<std::uint8_t>(128 + (range.zero_point - 128.0) / headroom);
+    return range;
+  }
+
+  void take_range(TensorId id, Tensor& tensor) const {
+    const ByteRange range = ranges_[owners_[id]].value_or(ByteRange{});
+    tensor = {tensor.shape, range.step, range.zero_point};
+  }
+
+  // What one step of the layer's sum is worth. For a convolution it is an estimate.
+  float sum_step(int index) const {
+    const Layer& layer = network_.layers[index];
+    const float step = network_.tensor(layer.input).step;
+    if (layer.kind == LayerKind::kMultiply) return step * network_.tensor(layer.residual.value_or(0)).step;
+    if (layer.kind == LayerKind::kAveragePool) return step / static_cast<float>(fewest_averaged(layer));
+    float largest = 0;
+    for (const float weight : trained_.layers[index].weights.values)
+      largest = std::max(largest, std::abs(weight));
+    return step * largest / kLargestWeight;
+  }
+
+  static int fewest_averaged(const Layer& layer) {
+    return layer.counts_padding ? layer.window.height * layer.window.width : 1;
+  }
+
+  // The output stage can amplify only so much.
+  ByteRange within_reach(int index, ByteRange range) const {
+    const Layer& layer = network_.layers[index];
+    if (!layer.has_output_stage()) return range;
+    range.step = std::max(range.step, sum_step(index) / kLargestGain);
+    if (layer.residual && layer.kind != LayerKind::kMultiply)
+      range.step = std::max(range.step, network_.tensor(*layer.residual).step / kLargestResidualRatio);
+    return range;
+  }
+
+  void choose_ranges(int index, const std::vector<BFloat16>& activation) {
     Layer& layer = network_.layers[index];
-    const int channels = layer.output.shape.channels;
-    const auto read_targets = [&](int picture, int pixel, float* targets) {
-      const std::int64_t first = std::int64_t{pixel} * channels;
-      std::copy_n(&floats_[index + 1][picture][first], channels, targets);
-      if (!layer.residual) return;
-      const Tensor& residual = network_.tensor(*layer.residual);
-      const std::uint8_t* bytes = &bytes_[*layer.residual][picture][first];
-      const BFloat16* exact = &floats_[*layer.residual][picture][first];
-      for (int c = 0; c < channels; ++c) {
-        const float error = residual.step * static_cast<float>(bytes[c] - residual.zero_point) - exact[c];
-        targets[c] -= exact[c] + kResidualCorrection * error;
-      }
+    const std::string place = "layer " + layer.name;
+    const TensorId owner = owners_[index + 1];
+    const Histogram histogram = layer.keeps_range() ? Histogram() : Histogram(floats_[index + 1]);
+    const ByteRange own = output_range(index, place, histogram.mapped(activation));
+    if (!ranges_[owner]) ranges_[owner] = layer.table ? own : within_reach(index, own);
+    take_range(index + 1, layer.output);
+    if (!layer.table) return;
+    const auto activate_one = [&](float value) {
+      activate(trained_, index, std::span(&value, 1));
+      return value;
     };
-    const Moments moments = measure_moments(network_.geometry(layer), bytes_[layer.input], read_targets);
-
-    Matrix per_step = trained_.layers[index].weights;
-    for (float& weight : per_step.values) weight *= network_.tensor(layer.input).step;
-    const Matrix weights = round_weights(ridge_fit(moments, per_step));
-    layer.weights.assign(weights.values.begin(), weights.values.end());
-    layer.scales = restoring_scales(moments, weights, layer.output.step);
+    const ByteRange stage = within_reach(index, measured_range(place, histogram, headroom_, activate_one));
+    layer.table = {stage.step, stage.zero_point};
   }
 
-  void scale_average(Layer& layer) const {
+  // The range in which values leave the output stage.
+  static Tensor stage_of(const Layer& layer) {
+    return layer.table ? Tensor{layer.output.shape, layer.table->step, layer.table->zero_point}
+                       : layer.output;
+  }
+
+  void fill_table(int index) {
+    Layer& layer = network_.layers[index];
+    Bytes every_byte(256);
+    std::iota(every_byte.begin(), every_byte.end(), 0);
+    const Tensor stage = stage_of(layer);
+    Floats values = real_values(stage, every_byte);
+    activate(trained_, index, values);
+    layer.table = {stage.step, stage.zero_point, nearest_bytes(layer.output, values)};
+  }
+
+  void scale_output_stage(int index) {
+    Layer& layer = network_.layers[index];
+    const float step = stage_of(layer).step;
+    if (layer.residual && layer.kind != LayerKind::kMultiply) {
+      const float ratio = network_.tensor(*layer.residual).step / step;
+      layer.residual_multiplier = residual_multiplier(std::min(ratio, kLargestResidualRatio));
+    }
+    std::vector<Line> lines{{sum_step(index), 0}};
+    if (layer.kind == LayerKind::kConvolution) lines = fit_convolution(index);
+    if (layer.kind == LayerKind::kAveragePool) lines = averaging_lines(layer);
+    for (const Line& line : lines)
+      layer.scales.push_back(channel_scale(line.gain / step, line.offset / step));
+  }
+
+  // The padding is in the sum, as zero points, whether it counts or not.
+  std::vector<Line> averaging_lines(const Layer& layer) const {
     const Tensor& input = network_.tensor(layer.input);
-    const double ratio = input.step / layer.output.step;
-    layer.scales = {
-        channel_scale(ratio / (layer.window.height * layer.window.width), -ratio * input.zero_point)};
+    const int area = layer.window.height * layer.window.width;
+    std::vector<Line> lines;
+    for (int count = fewest_averaged(layer); count <= area; ++count) {
+      const double gain = double{input.step} / count;
+      lines.push_back({gain, -gain * area * input.zero_point});
+    }
+    return lines;
+  }
+
+  // Takes the residual's part from a convolution's targets.
+  void subtract_residual(TensorId id, std::int64_t sample, std::int64_t first,
+                         std::span<float> targets) const {
+    const Tensor& residual = network_.tensor(id);
+    const std::int64_t size = residual.shape.elements();
+    for (std::int64_t done = 0; done < std::ssize(targets); done += size) {
+      const std::uint8_t* bytes = &bytes_[sample][id][first % size];
+      const BFloat16* exact = &floats_[id][sample][first % size];
+      for (std::int64_t i = 0; i < std::min(size, std::ssize(targets)); ++i) {
+        const float error = residual.step * static_cast<float>(bytes[i] - residual.zero_point) - exact[i];
+        targets[done + i] -= exact[i] + kResidualCorrection * error;
+      }
+    }
+  }
+
+  std::vector<Line> fit_convolution(int index) {
+    Layer& layer = network_.layers[index];
+    Examples examples{network_.geometry(layer)};
+    for (const auto& tensors : bytes_) examples.inputs.emplace_back(tensors[layer.input]);
+    examples.read_targets = [&](std::int64_t sample, std::int64_t first, std::span<float> targets) {
+      std::copy_n(&floats_[index + 1][sample][first], targets.size(), targets.begin());
+      if (layer.residual) subtract_residual(*layer.residual, sample, first, targets);
+    };
+    Affine affine = static_cast<const Affine&>(trained_.layers[index]);
+    take_bytes(network_.tensor(layer.input), 0, affine.weights.columns, affine);
+
+    LayerReport& report = reports_[index];
+    report.pruned = options_.prune && examples.geometry.input.channels / layer.groups % kPruningGroup == 0;
+    FittedWeights fitted = fit_weights(examples, affine, {report.pruned, options_.refit});
+    report.method = fitted.method;
+    layer.weights = std::move(fitted.weights);
+    return std::move(fitted.lines);
+  }
+
+  // Each step's quantised input, and then the float network's hidden state before it.
+  Bytes lstm_operands(int index, std::int64_t sample) const {
+    const Layer& layer = network_.layers[index];
+    const ByteView input = bytes_[sample][layer.input];
+    const Bytes states = nearest_bytes(layer.output, widened(index + 1, sample));
+    const std::int64_t steps = layer.output.shape.height, width = layer.cell.inputs + layer.cell.hidden;
+    Bytes operands(steps * width, kHiddenZeroPoint);
+    for (int step = 0; step < steps; ++step) {
+      const std::int64_t row = row_of_step(layer, step);
+      auto* state =
+          std::copy_n(&input[row * std::ssize(input) / steps], layer.cell.inputs, &operands[row * width]);
+      if (step == 0) continue;
+      const std::int64_t before = row_of_step(layer, step - 1);
+      std::copy_n(&states[before * layer.output.shape.channels], layer.cell.hidden, state);
+    }
+    return operands;
+  }
+
+  // Fits the gates as a matrix with an example for each step.
+  void fit_lstm(int index) {
+    Layer& layer = network_.layers[index];
+    LstmLayer& cell = layer.cell;
+    std::vector<Bytes> operands(samples_);
+    FloatValues gates(samples_);
+    parallel_for(samples_, [&](std::int64_t s) {
+      operands[s] = lstm_operands(index, s);
+      gates[s] = narrowed(float_steps(layer, trained_.layers[index], widened(layer.input, s)).gates.values);
+    });
+    const int steps = layer.output.shape.height;
+    const Examples examples{{{steps, 1, cell.inputs + cell.hidden}, {steps, 1, kGates * cell.hidden}},
+                            {operands.begin(), operands.end()},
+                            [&](std::int64_t sample, std::int64_t first, std::span<float> targets) {
+                              std::copy_n(&gates[sample][first], targets.size(), targets.begin());
+                            }};
+    Affine affine = static_cast<const Affine&>(trained_.layers[index]);
+    take_bytes(network_.tensor(layer.input), 0, cell.inputs, affine);
+    take_bytes(layer.output, cell.inputs, cell.hidden, affine);
+
+    FittedWeights fitted = fit_weights(examples, affine, {.refit = options_.refit});
+    reports_[index].method = fitted.method;
+    cell.weights = std::move(fitted.weights);
+    for (const Line& line : fitted.lines) {
+      const double step = kGateStep[cell.scales.size() % kGates];
+      cell.scales.push_back(channel_scale(line.gain / step, line.offset / step));
+    }
   }
 
   void run_quantised(int index) {
+    std::optional<Convolution> kernel;
+    const auto run = [&](std::int64_t s) {
+      bytes_[s][index + 1] = evaluate(network_, network_.layers[index], bytes_[s], kernel);
+    };
+    run(0);  // prepares the kernel
+    parallel_for(samples_ - 1, [&](std::int64_t s) { run(s + 1); });
+  }
+
+  // No result depends on the rest of an LSTM's rows, but it would count as an error in the layers that move
+  // it.
+  void clear_row_padding(int index) {
     const Layer& layer = network_.layers[index];
-    const Geometry geometry = network_.geometry(layer);
-    const OutputStage stage = network_.output_stage(layer);
-    std::optional<Convolution> convolution;
-    if (layer.kind == LayerKind::kConvolution) convolution.emplace(geometry, layer.weights);
-    for (int p = 0; p < pictures_; ++p) {
-      const Bytes& input = bytes_[layer.input][p];
-      Bytes& output = bytes_[index + 1][p];
-      output.resize(layer.output.shape.elements());
-      if (convolution) {
-        convolution->run(input, layer.scales, stage, layer.residual ? bytes_[*layer.residual][p] : ByteView(),
-                         output);
-      } else if (layer.kind == LayerKind::kMaxPool) {
-        max_pool(geometry, input, output);
-      } else {
-        average_pool(geometry, layer.scales[0], stage, input, output);
-      }
+    const int pitch = layer.output.shape.channels;
+    for (auto& tensors : bytes_) {
+      for (auto row = tensors[index + 1].begin(); row != tensors[index + 1].end(); row += pitch)
+        std::fill(row + layer.cell.hidden, row + pitch, kHiddenZeroPoint);
     }
   }
 
+  void compare(int index) {
+    const Tensor& output = network_.layers[index].output;
+    double error = 0, size = 0, clipped = 0, count = 0;
+    for (std::int64_t s = 0; s < samples_ && count < kValuesToCompare; ++s) {
+      const Floats found = real_values(output, bytes_[s][index + 1]), exact = widened(index + 1, s);
+      for (std::size_t i = 0; i < exact.size(); ++i, ++count) {
+        error += std::pow(found[i] - exact[i], 2);
+        size += std::pow(exact[i], 2);
+        clipped += is_clipped(output, exact[i]) ? 1 : 0;
+      }
+    }
+    reports_[index].error = size > 0 ? std::sqrt(error / size) : 0;
+    reports_[index].clipped = clipped / count;
+  }
+
   void release_unneeded(int index) {
-    for (TensorId id = 0; id <= index; ++id) {
-      const auto reads = [id](const Layer& layer) { return layer.input == id || layer.residual == id; };
-      if (std::any_of(network_.layers.begin() + index + 1, network_.layers.end(), reads)) continue;
+    for (TensorId id = 0; id <= index + 1; ++id) {
+      if (last_uses_[id] > index || floats_[id].empty()) continue;
       floats_[id].clear();
-      bytes_[id].clear();
+      if (id == features()) continue;
+      for (auto& tensors : bytes_) tensors[id] = Bytes();
     }
   }
 
   const FloatNetwork& trained_;
+  QuantiseOptions options_;
   Network network_;
-  int pictures_;
-  std::vector<FloatValues> floats_;        // [tensor][picture]
-  std::vector<std::vector<Bytes>> bytes_;  // [tensor][picture]
+  std::int64_t samples_;
+  float headroom_;
+  std::vector<TensorId> owners_;
+  std::vector<int> last_uses_;
+  std::vector<std::optional<ByteRange>> ranges_;  // by owner
+  std::vector<FloatValues> floats_;               // [tensor][sample]
+  std::vector<std::vector<Bytes>> bytes_;         // [sample][tensor]
+  std::vector<LayerReport> reports_;
 };
 
 }  // namespace
 
-Quantised quantise(FloatNetwork trained, std::span<const Picture> pictures, const Progress& progress) {
-  equalise_channels(trained, pictures, progress);
-  Quantiser quantiser(trained, pictures);
-  const auto layers = static_cast<int>(trained.outline.layers.size());
+Quantised quantise(FloatNetwork trained, std::span<const Sample> samples, const QuantiseOptions& options,
+                   const Progress& progress) {
+  const int layers = trained.outline.last_tensor();
+  if (options.samples_are_real)
+    equalise_channels(trained, samples, options.features.value_or(layers), progress);
+  Quantiser quantiser(trained, samples, options);
   for (int index = 0; index < layers; ++index) {
     progress("quantising layers", index, layers);
     quantiser.quantise_layer(index);
   }
   progress("quantising layers", layers, layers);
   return std::move(quantiser).finish();
+}
+
+int most_samples(const Network& outline) {
+  const std::vector<int> last = last_uses(outline);
+  std::int64_t peak = 1;
+  for (int index = 0; index < outline.last_tensor(); ++index) {
+    const Layer& layer = outline.layers[index];
+    std::int64_t held = std::int64_t{kGates} * layer.cell.hidden * layer.output.shape.height;
+    for (TensorId id = 0; id <= index + 1; ++id)
+      held += last[id] >= index ? outline.tensor(id).shape.elements() : 0;
+    peak = std::max(peak, held);
+  }
+  return static_cast<int>(std::clamp<std::int64_t>(kMostValuesHeld / peak, kFewestSamples, kMostSamples));
 }
 
 }  // namespace hydrate

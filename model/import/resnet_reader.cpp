@@ -4,6 +4,7 @@
 #include <cstdio>
 
 #include "model/base/error.hpp"
+#include "model/import/input_format.hpp"
 #include "model/import/safetensors.hpp"
 #include "model/network/resnet.hpp"
 
@@ -99,15 +100,18 @@ Affine read_convolution(Safetensors& file, const Modules& modules, const Geometr
   return folded;
 }
 
-Affine read_classifier(Safetensors& file, const std::string& module, std::int64_t features) {
-  if (!file.has(module + ".weight")) return {};
+void append_classifier(Safetensors& file, const std::string& module, FloatNetwork& network) {
+  if (!file.has(module + ".weight")) return;
+  Network& outline = network.outline;
   const std::int64_t classes = file.shape(module + ".weight", 2)[0];
   Affine classifier;
-  classifier.weights.values = file.take(module + ".weight", {classes, features});
+  classifier.weights.values = file.take(module + ".weight", {classes, outline.features()});
   classifier.weights.rows = static_cast<int>(classes);
-  classifier.weights.columns = static_cast<int>(features);
+  classifier.weights.columns = static_cast<int>(outline.features());
   classifier.bias = file.take(module + ".bias", {classes});
-  return classifier;
+  outline.layers.push_back(
+      {.name = "fc", .input = outline.last_tensor(), .output = {{1, 1, classifier.weights.rows}}});
+  network.layers.push_back({std::move(classifier)});
 }
 
 }  // namespace
@@ -119,13 +123,15 @@ FloatNetwork read_resnet(const Checkpoint& checkpoint) {
   network.outline = resnet_outline(infer_shape(file, naming, network.input.size));
   network.outline.name = checkpoint.name;
   network.outline.origin.cnn = checkpoint.name;
+  network.outline.window = 1;
+  network.outline.photo = usual_photo_size(network.outline.frame.shape);
   for (const Layer& layer : network.outline.layers) {
     network.layers.push_back(
-        layer.kind == LayerKind::kConvolution
-            ? read_convolution(file, naming.modules(layer.name), network.outline.geometry(layer))
-            : Affine{});
+        {layer.kind == LayerKind::kConvolution
+             ? read_convolution(file, naming.modules(layer.name), network.outline.geometry(layer))
+             : Affine{}});
   }
-  network.classifier = read_classifier(file, naming.classifier(), network.outline.features());
+  append_classifier(file, naming.classifier(), network);
   file.refuse_leftovers();
   return network;
 }

@@ -61,6 +61,12 @@ void Safetensors::read_header(std::string_view header) {
       if (name == "__metadata__") continue;
       place = "tensor " + name;
       const auto& offsets = entry.at("data_offsets");
+      for (const nlohmann::json* numbers : {&entry.at("shape"), &offsets}) {
+        for (const nlohmann::json& number : *numbers) {
+          if (number.is_number_float())
+            refuse("{}: {} is damaged: {} is no whole number", file_name_, place, number.dump());
+        }
+      }
       entries_[name] = {entry.at("dtype").get<std::string>(), entry.at("shape").get<Dimensions>(),
                         offsets.at(0).get<std::uint64_t>(), offsets.at(1).get<std::uint64_t>()};
     }

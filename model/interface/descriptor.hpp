@@ -2,6 +2,7 @@
 // rtl/common/interface_pkg.sv and docs/interface.md from them.
 #pragma once
 
+#include <algorithm>
 #include <array>
 #include <cstdint>
 #include <cstring>
@@ -25,9 +26,9 @@ namespace hydrate {
   FIELD(store_bytes, 26, "Its length; 0 for none")
 
 #define HYDRATE_TILES_FIELDS(FIELD) \
-  FIELD(address, 32, "Of the first tile; the others follow it") \
+  FIELD(address, 32, "Of the first tile, which the others follow; without tiles, nnpe's first resident row of weights") \
   FIELD(count, 20, "Tiles to stream; 0 where there are no weights, or they are on chip") \
-  FIELD(beats, 28, "Length of a tile") \
+  FIELD(beats, 28, "Length of a tile; without tiles, nnpe's first resident row of scales") \
   FIELD(last_beats, 28, "Length of the last tile") \
   FIELD(scale_beats, 20, "Length of the channel scales that open each tile") \
   FIELD(groups, 20, "Groups in a tile; a group is an output channel for each unit")
@@ -47,40 +48,50 @@ namespace hydrate {
   FIELD(blue_offset, -21, "As for red")
 
 #define HYDRATE_NNPE_FIELDS(FIELD) \
-  FIELD(pool, 1, "Pool each channel, instead of convolving") \
-  FIELD(maximum, 1, "Pool by maximum, instead of by sum") \
-  FIELD(add_residual, 1, "Add the residual in the output stage") \
+  FIELD(pool, 1, "Take each channel on its own, instead of convolving") \
+  FIELD(maximum, 1, "Pool by maximum, which bypasses the output stage; with one tap, that copies") \
+  FIELD(multiplies, 1, "A pool of one tap multiplies its input less pad_value by the residual less its zero point") \
+  FIELD(reads_residual, 1, "Which the output stage adds, unless the pool multiplies") \
+  FIELD(broadcasts, 1, "The residual is one value for each channel") \
+  FIELD(resumes, 1, "Add the carried sums, which the descriptor before left in the same order") \
+  FIELD(suspends, 1, "Carry the sums with their bias to the next descriptor, and write no output") \
+  FIELD(tabulates, 1, "Pass the output stage's bytes through the activation table") \
+  FIELD(fills_table, 1, "A maximum's outputs go to the activation table, at their offsets") \
+  FIELD(unaligned, 1, "A tap may start within a bank of 8 bytes") \
   FIELD(input_buffer, 2, "Holds the input; load 0 fills it from address 0") \
   FIELD(residual_buffer, 2, "Holds the residual; load 1 fills it from address 0") \
   FIELD(output_buffer, 2, "Takes the output; the store empties it from address 0") \
-  FIELD(input_address, -27, "Of column 0 of row first_row, which may lie before the buffer") \
-  FIELD(residual_address, 25, "Of the first residual") \
+  FIELD(input_address, -27, "Of column 0 of row first_row, perhaps before the buffer; without execute, the byte at which load 0 starts") \
+  FIELD(residual_address, 25, "Of the first residual; the others lie as the outputs do") \
   FIELD(output_address, 25, "Of the first output") \
-  FIELD(input_rows, 16, "Rows of the input") \
-  FIELD(input_channels, 20, "Channels of the input") \
-  FIELD(row_length, 25, "Width x channels of the input") \
+  FIELD(input_rows, 16, "Rows of the input; any other is padding") \
+  FIELD(row_length, 25, "Elements in a row of the input; any other column is padding") \
+  FIELD(first_row, -18, "Of the first window") \
+  FIELD(first_column, -27, "Of the first window, in elements") \
   FIELD(kernel_rows, 12, "Height of the window") \
-  FIELD(span, 25, "Width of the window x input channels") \
-  FIELD(first_row, -18, "Minus the padding above") \
-  FIELD(first_column, -27, "Minus the padding to the left x input channels") \
-  FIELD(row_stride, 12, "Vertical stride") \
-  FIELD(line_step, 27, "Vertical stride x row_length") \
-  FIELD(column_step, 25, "Horizontal stride x input channels") \
+  FIELD(kernel_row_step, 12, "Rows from one step's first kernel row to the next one's") \
+  FIELD(kernel_step, 25, "The same in addresses") \
+  FIELD(taps, 12, "Runs of adjacent inputs in a kernel row") \
+  FIELD(tap_step, 25, "From one to the next; with a single tap, the input's channels") \
+  FIELD(span, 25, "Length of a convolution's tap; a pool's takes its output channels") \
+  FIELD(row_stride, 12, "Rows from one output row's windows to the next one's") \
+  FIELD(line_step, 25, "The same in addresses") \
+  FIELD(column_step, 25, "Elements from one window to the next") \
   FIELD(output_rows, 16, "Rows of the output") \
   FIELD(output_columns, 16, "Columns of the output") \
-  FIELD(output_channels, 20, "Channels of the output") \
-  FIELD(pad_value, 8, "Stands for inputs outside the image") \
-  FIELD(zero_point, 8, "Of the output") \
-  FIELD(lowest, 8, "Smallest output: the zero point for ReLU") \
+  FIELD(output_channels, 18, "Channels of the output") \
+  FIELD(output_pitch, 25, "From one output pixel to the next") \
+  FIELD(output_row_step, 25, "From a row's last output pixel to the next row's first") \
+  FIELD(pad_value, 8, "Stands for inputs in the padding") \
+  FIELD(zero_point, 8, "Of the output stage") \
+  FIELD(lowest, 8, "Its smallest output: the zero point for ReLU") \
   FIELD(residual_zero_point, 8, "Of the residual") \
   FIELD(residual_multiplier, 20, "With 14 fraction bits; 0 without a residual") \
-  FIELD(pool_bias, -32, "Channel scale of an average pool") \
-  FIELD(pool_multiplier, -16, "Channel scale of an average pool") \
-  FIELD(pool_shift, 5, "Channel scale of an average pool") \
+  FIELD(pool_bias, -32, "Channel scale of a pool") \
+  FIELD(pool_multiplier, -16, "Channel scale of a pool") \
+  FIELD(pool_shift, 5, "Channel scale of a pool") \
   FIELD(held_pixels, 13, "Output pixels in a block; 1 for a pool") \
-  FIELD(packed_rows, 4, "Kernel rows that a step takes; 1 for a pool") \
-  FIELD(resident_row, 24, "Without tiles: the layer's first row of weights on chip") \
-  FIELD(resident_group, 24, "Without tiles: its first row of scales") \
+  FIELD(packed_rows, 4, "Kernel rows, row_length apart, that a step takes; 1 for a pool") \
   FIELD(loads_scales, 1, "Load 2 brings the resident scales, not the resident weights")
 
 #define HYDRATE_LSTM_FIELDS(FIELD) \
@@ -159,12 +170,15 @@ class Descriptor {
   std::uint32_t parity() const;
   [[noreturn]] static void refuse_value(const char* name, std::int64_t value, int width);
 
+  // Of the eight that hold a field.
+  static int first_byte(int bit) { return std::min(bit / 8, kDescriptorBytes - 8); }
+
   // Inlined, a field's place and width are constants.
   std::int64_t take(int& bit, int bits) const {
     const int width = bits < 0 ? -bits : bits;
     std::uint64_t word = 0;
-    std::memcpy(&word, &bytes[bit / 8], sizeof word);
-    word <<= 64 - width - bit % 8;
+    std::memcpy(&word, &bytes[first_byte(bit)], sizeof word);
+    word <<= 64 - width - (bit - 8 * first_byte(bit));
     bit += width;
     return bits < 0 ? static_cast<std::int64_t>(word) >> (64 - width)
                     : static_cast<std::int64_t>(word >> (64 - width));
@@ -175,11 +189,12 @@ class Descriptor {
     const std::int64_t range = std::int64_t{1} << width;
     const std::int64_t lowest = bits < 0 ? -range / 2 : 0;
     if (value < lowest || value >= lowest + range) refuse_value(name, value, width);
-    const std::uint64_t mask = static_cast<std::uint64_t>(range - 1) << (bit % 8);
+    const int shift = bit - 8 * first_byte(bit);
+    const std::uint64_t mask = static_cast<std::uint64_t>(range - 1) << shift;
     std::uint64_t word = 0;
-    std::memcpy(&word, &bytes[bit / 8], sizeof word);
-    word = (word & ~mask) | ((static_cast<std::uint64_t>(value) << (bit % 8)) & mask);
-    std::memcpy(&bytes[bit / 8], &word, sizeof word);
+    std::memcpy(&word, &bytes[first_byte(bit)], sizeof word);
+    word = (word & ~mask) | ((static_cast<std::uint64_t>(value) << shift) & mask);
+    std::memcpy(&bytes[first_byte(bit)], &word, sizeof word);
     bit += width;
   }
 };

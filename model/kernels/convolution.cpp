@@ -4,6 +4,7 @@
 #include <vector>
 
 #include "model/kernels/contract.hpp"
+#include "model/kernels/grouped_convolution.hpp"
 #include "model/kernels/output_stage.hpp"
 #include "model/kernels/parallel.hpp"
 #include "model/kernels/scratch.hpp"
@@ -25,23 +26,26 @@ std::int64_t even_share(std::int64_t total, std::int64_t most) {
 
 // Whether oneDNN can read the input where it lies: no window needs padding, and no column is spare.
 bool is_read_in_place(const Geometry& layer) {
-  const auto& [in, out, window, pad_value] = layer;
-  const int spare_columns = in.width - ((out.width - 1) * window.stride_x + window.width);
+  const auto& [in, out, window, pad_value, groups] = layer;
+  const int spare_columns = in.width - ((out.width - 1) * window.stride_x + window.reach_x());
   return window.pad_top == 0 && window.pad_left == 0 && spare_columns >= 0 &&
-         spare_columns < window.stride_x && (out.height - 1) * window.stride_y + window.height <= in.height;
+         spare_columns < window.stride_x &&
+         (out.height - 1) * window.stride_y + window.reach_y() <= in.height;
 }
 
 // A tile is some whole rows of some of the output's channels. All of a layer's tiles have one shape.
 Geometry tile_of(const Geometry& layer) {
-  const auto& [in, out, window, pad_value] = layer;
+  const auto& [in, out, window, pad_value, groups] = layer;
   const std::int64_t blocks = even_share(ceil_div(out.channels, kChannelBlock),
                                          kTileWeightBytes / (kChannelBlock * layer.weights_per_output()));
   const int channels = static_cast<int>(std::min<std::int64_t>(blocks * kChannelBlock, out.channels));
   const int rows = static_cast<int>(even_share(out.height, kTileSums / (std::int64_t{out.width} * channels)));
-  const int columns = is_read_in_place(layer) ? in.width : (out.width - 1) * window.stride_x + window.width;
-  return {{(rows - 1) * window.stride_y + window.height, columns, in.channels},
+  const int columns =
+      is_read_in_place(layer) ? in.width : (out.width - 1) * window.stride_x + window.reach_x();
+  return {{(rows - 1) * window.stride_y + window.reach_y(), columns, in.channels},
           {rows, out.width, channels},
-          {window.height, window.width, window.stride_y, window.stride_x}};
+          {window.height, window.width, window.stride_y, window.stride_x, 0, 0, window.dilation_y,
+           window.dilation_x}};
 }
 
 // Copies the input from row `top` on into `shape`, with its padding written out.
@@ -108,10 +112,15 @@ struct Convolution::Plan {
   std::vector<TileKernel::Weights> weights;  // for each group of channels
 };
 
-Convolution::Convolution(const Geometry& geometry, std::span<const std::int8_t> weights) {
+Convolution::Convolution(const Geometry& geometry, std::span<const std::int8_t> weights)
+    : output_(geometry.output) {
   expect_size("convolution's weights", weights.size(),
               geometry.output.channels * geometry.weights_per_output());
-  plan_ = std::make_unique<Plan>(geometry, weights);
+  if (geometry.groups == 1) {
+    plan_ = std::make_unique<Plan>(geometry, weights);
+  } else {
+    grouped_ = std::make_unique<GroupedConvolution>(geometry, weights);
+  }
 }
 
 Convolution::~Convolution() = default;
@@ -119,7 +128,8 @@ Convolution::Convolution(Convolution&&) noexcept = default;
 Convolution& Convolution::operator=(Convolution&&) noexcept = default;
 
 void Convolution::accumulate(ByteView input, std::span<std::int32_t> sums) const {
-  expect_size("convolution's sums", sums.size(), plan_->layer.output.elements());
+  expect_size("convolution's sums", sums.size(), output_.elements());
+  if (grouped_) return grouped_->accumulate(input, sums);
   plan_->for_each_tile(input, [&](const SumBlock& block, int /*channel*/, int channels, std::int64_t offset) {
     for (std::int64_t pixel = 0; pixel < block.pixels; ++pixel) {
       std::copy_n(block.sums + pixel * block.sum_pitch, channels, &sums[offset + pixel * block.output_pitch]);
@@ -129,10 +139,16 @@ void Convolution::accumulate(ByteView input, std::span<std::int32_t> sums) const
 
 void Convolution::run(ByteView input, std::span<const ChannelScale> scales, const OutputStage& stage,
                       ByteView residual, ByteSpan output) const {
-  const Shape& out = plan_->layer.output;
+  const Shape& out = output_;
   expect_size("convolution's scales", scales.size(), out.channels);
   expect_size("convolution's output", output.size(), out.elements());
   if (!residual.empty()) expect_size("convolution's residual", residual.size(), out.elements());
+  if (grouped_) {
+    std::vector<std::int32_t> sums(out.elements());
+    grouped_->accumulate(input, sums);
+    return requantise_block({sums.data(), out.channels, out.pixels(), out.channels}, scales, stage,
+                            residual.empty() ? nullptr : residual.data(), output.data());
+  }
   plan_->for_each_tile(input, [&](const SumBlock& block, int channel, int channels, std::int64_t offset) {
     requantise_block(block, scales.subspan(channel, channels), stage,
                      residual.empty() ? nullptr : &residual[offset], &output[offset]);

@@ -10,10 +10,12 @@
 
 namespace hydrate {
 
+class GroupedConvolution;
+
 // A tuned, exact convolution with 8-bit weights. A matrix times a vector is the 1x1 case.
 class Convolution {
  public:
-  // The weights are [output channel][kernel row][kernel column][input channel], and are copied.
+  // The weights are [output channel][kernel row][kernel column][input channel of its group], and are copied.
   Convolution(const Geometry& geometry, std::span<const std::int8_t> weights);
   ~Convolution();
   Convolution(Convolution&&) noexcept;
@@ -28,7 +30,9 @@ class Convolution {
 
  private:
   struct Plan;
-  std::unique_ptr<Plan> plan_;
+  Shape output_;
+  std::unique_ptr<Plan> plan_;  // one of these two
+  std::unique_ptr<GroupedConvolution> grouped_;
 };
 
 }  // namespace hydrate

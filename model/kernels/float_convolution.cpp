@@ -103,7 +103,7 @@ FloatConvolution::FloatConvolution(const Geometry& geometry, int lanes, std::spa
 
 // Copies the inputs under a pixel's window, with their padding, and zeros behind each kernel row.
 void FloatConvolution::gather(ByteView input, std::int64_t pixel, float* patch) const {
-  const auto& [in, out, window, pad_value] = layer_;
+  const auto& [in, out, window, pad_value, groups] = layer_;
   const std::int64_t top = pixel / out.width * window.stride_y - window.pad_top;
   const std::int64_t left = (pixel % out.width * window.stride_x - window.pad_left) * in.channels;
   const std::int64_t row_length = std::int64_t{in.width} * in.channels;

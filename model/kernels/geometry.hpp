@@ -24,6 +24,11 @@ struct Window {
   int stride_x = 1;
   int pad_top = 0;
   int pad_left = 0;
+  int dilation_y = 1;  // from one of its taps to the next
+  int dilation_x = 1;
+
+  int reach_y() const { return (height - 1) * dilation_y + 1; }
+  int reach_x() const { return (width - 1) * dilation_x + 1; }
   auto operator<=>(const Window&) const = default;
 };
 
@@ -34,9 +39,10 @@ struct Geometry {
   Shape output;
   Window window;
   std::uint8_t pad_value = 0;
+  int groups = 1;  // equal shares of the channels; an output sees the inputs of its own
 
   std::int64_t weights_per_output() const {
-    return std::int64_t{window.height} * window.width * input.channels;
+    return std::int64_t{window.height} * window.width * (input.channels / groups);
   }
   auto operator<=>(const Geometry&) const = default;
 };

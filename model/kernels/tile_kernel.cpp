@@ -63,7 +63,8 @@ dnnl::convolution_forward::primitive_desc describe(const Geometry& tile) {
   const dnnl::convolution_forward::desc convolution(
       dnnl::prop_kind::forward_inference, dnnl::algorithm::convolution_direct, image(tile.input, Type::u8),
       weight_layout(tile, Layout::any), image(tile.output, Type::s32),
-      {tile.window.stride_y, tile.window.stride_x}, {0, 0}, {0, 0});
+      {tile.window.stride_y, tile.window.stride_x}, {tile.window.dilation_y - 1, tile.window.dilation_x - 1},
+      {0, 0}, {0, 0});
   return {convolution, attributes, engine()};
 }
 

@@ -3,4 +3,4 @@ target_link_libraries(hydrate_network PRIVATE nlohmann_json::nlohmann_json tomlp
 # Seeded values must not depend on whether the host fuses multiplication and addition.
 target_compile_options(hydrate_network PRIVATE -ffp-contract=off)
 # These loop over every weight or sum.
-set_source_files_properties(validate.cpp seeding.cpp PROPERTIES COMPILE_OPTIONS -O3)
+set_source_files_properties(validate.cpp seeding.cpp seeded_samples.cpp PROPERTIES COMPILE_OPTIONS -O3)

@@ -1,15 +1,12 @@
 #include "model/network/description.hpp"
 
-#include <toml++/toml.h>
-
-#include <algorithm>
-#include <limits>
-
 #include "model/base/error.hpp"
 #include "model/base/files.hpp"
-#include "model/base/spelling.hpp"
+#include "model/network/given_sizes.hpp"
+#include "model/network/layer_list.hpp"
 #include "model/network/naming_file.hpp"
 #include "model/network/resnet.hpp"
+#include "model/network/section.hpp"
 #include "model/network/validate.hpp"
 
 namespace hydrate {
@@ -18,91 +15,81 @@ namespace {
 
 constexpr int kVersion = 1;
 
-void refuse_unknown_keys(const toml::table& table, const std::string& prefix = "") {
-  static const std::vector<std::string> keys{
-      "version",       "frame.height",  "frame.width",       "resnet.stem_channels",
-      "resnet.blocks", "resnet.widths", "resnet.bottleneck", "resnet.stride_in_3x3",
-      "lstm.hidden",   "lstm.window",   "hd.classes"};
-  for (const auto& [name, node] : table) {
-    const std::string key = prefix + std::string(name.str());
-    if (std::find(keys.begin(), keys.end(), key) != keys.end()) continue;
-    if (const auto* section = node.as_table()) {
-      refuse_unknown_keys(*section, key + ".");
-    } else {
-      refuse("line {}: unknown key '{}'; did you mean '{}'?", node.source().begin.line, key,
-             nearest(key, keys));
-    }
+toml::table parsed(std::string_view text) {
+  try {
+    return toml::parse(text);
+  } catch (const toml::parse_error& error) {
+    refuse("line {}: not valid TOML: {}", error.source().begin.line, error.description());
   }
 }
 
-class Description {
- public:
-  explicit Description(std::string_view text) {
-    try {
-      table_ = toml::parse(text);
-    } catch (const toml::parse_error& error) {
-      refuse("line {}: {}", error.source().begin.line, error.description());
-    }
-    if (const int version = count("version"); version != kVersion) {
-      refuse("its format is version {}, and this hydrate reads version {}", version, kVersion);
-    }
-    refuse_unknown_keys(table_);
+Network input_of(const Section& top, GivenSizes& sizes) {
+  if (top.has("frame") == top.has("rows")) refuse("it needs one input: either [frame] or [rows]");
+  const auto size = [&](const Section& input, const char* key, std::optional<int> otherwise = {}) {
+    return sizes.find(key).value_or(input.count(key, otherwise));
+  };
+  Network network;
+  network.window = 1;
+  network.takes_pictures = top.has("frame");
+  if (network.takes_pictures) {
+    const Section frame = top.section("frame", {"height", "width", "channels"});
+    network.frame.shape = {size(frame, "height"), size(frame, "width"), frame.count("channels", 3)};
+  } else {
+    const Section rows = top.section("rows", {"features", "steps"});
+    network.frame.shape = {size(rows, "steps", 1), 1, size(rows, "features")};
   }
+  sizes.refuse_unused();
+  validate_frame(network);
+  return network;
+}
 
-  int count(std::string_view key) const { return count_in(at(key), key); }
+void add_resnet(Network& network, const Section& top) {
+  const Section resnet =
+      top.section("resnet", {"stem_channels", "blocks", "widths", "bottleneck", "stride_in_3x3"});
+  if (!network.takes_pictures) refuse("{}: a ResNet needs a [frame]", resnet.place());
+  network.layers = resnet_outline({.height = network.frame.shape.height,
+                                   .width = network.frame.shape.width,
+                                   .stem_channels = resnet.count("stem_channels"),
+                                   .blocks = resnet.counts("blocks"),
+                                   .widths = resnet.counts("widths"),
+                                   .bottleneck = resnet.flag("bottleneck"),
+                                   .stride_in_3x3 = resnet.flag("stride_in_3x3")})
+                       .layers;
+  validate(network);
+}
 
-  std::vector<int> counts(std::string_view key) const {
-    const auto* list = at(key).as_array();
-    if (list == nullptr || list->empty()) refuse_value(at(key), key, "a list of positive whole numbers");
-    std::vector<int> values;
-    for (const toml::node& node : *list) values.push_back(count_in(node, key));
-    return values;
+void add_head(Network& network, const Section& top, int hd_dimensions) {
+  if (top.has("hd")) network.classifier = {hd_dimensions, top.section("hd", {"classes"}).count("classes")};
+  if (!top.has("lstm")) return;
+  const Section lstm = top.section("lstm", {"hidden", "window"});
+  if (!network.takes_pictures || network.layers.empty() || !top.has("hd")) {
+    refuse(
+        "{}: [lstm] makes a video pipeline, which needs [frame], a CNN and [hd]; an LSTM alone is a layer of "
+        "kind \"lstm\"",
+        lstm.place());
   }
-
-  bool flag(std::string_view key) const {
-    const auto value = at(key).value_exact<bool>();
-    if (!value) refuse_value(at(key), key, "true or false");
-    return *value;
-  }
-
- private:
-  const toml::node& at(std::string_view key) const {
-    const toml::node* node = table_.at_path(key).node();
-    if (node == nullptr) refuse("the key '{}' is missing", key);
-    return *node;
-  }
-
-  [[noreturn]] static void refuse_value(const toml::node& node, std::string_view key, std::string_view kind) {
-    refuse("line {}: '{}' takes {}", node.source().begin.line, key, kind);
-  }
-
-  static int count_in(const toml::node& node, std::string_view key) {
-    const std::int64_t value = node.value_exact<std::int64_t>().value_or(0);
-    if (value < 1 || value > std::numeric_limits<int>::max()) {
-      refuse_value(node, key, "positive whole numbers below 2^31");
-    }
-    return static_cast<int>(value);
-  }
-
-  toml::table table_;
-};
+  add_head_outline(network, lstm.counts("hidden"), lstm.count("window"), hd_dimensions,
+                   network.classifier.classes);
+}
 
 }  // namespace
 
-Network read_description(const std::filesystem::path& path, int hd_dimensions) {
+Network read_description(const std::filesystem::path& path, int hd_dimensions,
+                         const std::vector<std::string>& sizes) {
+  GivenSizes given(sizes);
   const std::string text = read_file(path);
   return naming_file(path, [&] {
-    const Description given(text);
-    Network network = resnet_outline({.height = given.count("frame.height"),
-                                      .width = given.count("frame.width"),
-                                      .stem_channels = given.count("resnet.stem_channels"),
-                                      .blocks = given.counts("resnet.blocks"),
-                                      .widths = given.counts("resnet.widths"),
-                                      .bottleneck = given.flag("resnet.bottleneck"),
-                                      .stride_in_3x3 = given.flag("resnet.stride_in_3x3")});
-    const std::vector<int> hidden = given.counts("lstm.hidden");
-    const int window = given.count("lstm.window");
-    add_head_outline(network, hidden, window, hd_dimensions, given.count("hd.classes"));
+    const toml::table table = parsed(text);
+    const Section top(table);
+    if (const int version = top.count("version"); version != kVersion)
+      refuse("its format is version {}, and this hydrate reads version {}", version, kVersion);
+    top.allow_only({"version", "frame", "rows", "resnet", "layers", "lstm", "hd"});
+
+    Network network = input_of(top, given);
+    if (top.has("resnet")) add_resnet(network, top);
+    if (top.has("layers")) append_layers(network, top.sections("layers"));
+    add_head(network, top, hd_dimensions);
+    if (network.layers.empty() && !network.has_classifier()) refuse("it has no 'layers', [resnet] or [hd]");
     network.name = path.stem();
     validate(network);
     return network;

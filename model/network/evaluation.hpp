@@ -15,11 +15,15 @@ namespace hydrate {
 // Tensor 0, from the picture's centre.
 Bytes frame_of(const Network& network, const Picture& picture);
 
-// A layer's output, from the tensors before it. A convolution's kernel is prepared if it is not yet.
+// What enters the output stage of a layer that has one, in the output's shape.
+std::vector<std::int32_t> sums_of(const Network& network, const Layer& layer, std::span<const Bytes> tensors,
+                                  std::optional<Convolution>& kernel);
+
+// A layer's output, from the tensors before it. Its kernel, if it has weights, is prepared if it is not yet.
 Bytes evaluate(const Network& network, const Layer& layer, std::span<const Bytes> tensors,
                std::optional<Convolution>& kernel);
 
-// Frees the tensors that no layer after this one reads.
+// Frees the tensors that no layer after this one reads, except the outputs.
 void drop_dead_tensors(const Network& network, int layer_index, std::span<Bytes> tensors);
 
 // The layer's weights, to be multiplied by its input followed by its hidden state.

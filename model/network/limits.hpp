@@ -3,18 +3,19 @@
 
 #include <cstdint>
 
-#include "model/kernels/arithmetic.hpp"
-
 namespace hydrate::limits {
 
-constexpr int kSide = 4096;  // of a tensor, in pixels; also bounds windows, strides and padding
-constexpr int kChannels = 65535;
+constexpr int kSide = 65535;   // of a tensor, in pixels; also bounds a window's reach, and so its padding
+constexpr int kStride = 4095;  // and a dilation
+constexpr int kChannels = (1 << 18) - 1;
 constexpr std::int64_t kTensorBytes = 1 << 28;
 constexpr int kLayers = 4096;
-constexpr std::int64_t kWeightsPerOutput = 0x7FFFFFFF / (255 * kLargestWeight);  // a sum fits 32 bits
+// Of an output's weights of one sign, or a pool's area, so that a sum fits 32 bits.
+constexpr std::int64_t kWeightSum = 0x7FFFFFFF / 255;
+constexpr std::int64_t kWeightsPerOutput = 1 << 19;
 constexpr std::int64_t kWeights = 1 << 30;
 constexpr int kLstmLayers = 16;
-constexpr int kLstmHidden = kChannels / kGates;
+constexpr int kLstmHidden = 16383;
 constexpr int kWindow = 1024;  // frames
 constexpr int kDimensions = 1 << 17;
 constexpr int kClasses = 65535;

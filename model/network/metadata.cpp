@@ -4,32 +4,45 @@
 
 #include "model/base/error.hpp"
 
-template <>
-struct nlohmann::adl_serializer<std::optional<hydrate::TensorId>> {
-  static void to_json(json& text, const std::optional<hydrate::TensorId>& id) {
-    if (id) text = *id;
+template <typename Value>
+struct nlohmann::adl_serializer<std::optional<Value>> {
+  static void to_json(json& text, const std::optional<Value>& value) {
+    if (value) text = *value;
   }
-  static void from_json(const json& text, std::optional<hydrate::TensorId>& id) {
-    if (!text.is_null()) id = text.get<hydrate::TensorId>();
+  static void from_json(const json& text, std::optional<Value>& value) {
+    if (!text.is_null()) value = text.get<Value>();
   }
 };
 
 namespace hydrate {
 
-// These members' names are the file's keys: renaming one takes a new version of the format.
+// These members' names are the file's keys: renaming one takes a new version of the format. An absent key has
+// its member's default.
 NLOHMANN_JSON_SERIALIZE_ENUM(LayerKind, {{LayerKind::kConvolution, "convolution"},
+                                         {LayerKind::kAveragePool, "average_pool"},
+                                         {LayerKind::kMultiply, "multiply"},
                                          {LayerKind::kMaxPool, "max_pool"},
-                                         {LayerKind::kAveragePool, "average_pool"}})
+                                         {LayerKind::kGather, "gather"},
+                                         {LayerKind::kConcat, "concat"},
+                                         {LayerKind::kLstm, "lstm"},
+                                         {LayerKind::kConstant, "constant"}})
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Shape, height, width, channels)
-NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Window, height, width, stride_y, stride_x, pad_top, pad_left)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE_WITH_DEFAULT(Window, height, width, stride_y, stride_x, pad_top, pad_left,
+                                                dilation_y, dilation_x)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Tensor, shape, step, zero_point)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(ColourScale, gain, offset)
-NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Layer, name, kind, input, residual, window, output, relu,
-                                   residual_multiplier)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(LstmLayer, inputs, hidden)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(ActivationTable, step, zero_point)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Sources, rows, columns, channels)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE_WITH_DEFAULT(Layer, name, kind, input, residual, window, output, relu,
+                                                residual_multiplier, input_view, groups, counts_padding,
+                                                table, further_inputs, sources, cell, reversed)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Classifier, dimensions, classes, class_names)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Origin, cnn, lstm, exemplars)
-NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Network, name, origin, frame, colours, layers, lstm, window, classifier)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(PhotoSize, width, height)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE_WITH_DEFAULT(Network, name, origin, frame, colours, layers, lstm, window,
+                                                classifier, takes_pictures, photo, further_outputs,
+                                                own_classifier, host_nodes, notes)
 
 using nlohmann::json;
 
@@ -40,17 +53,22 @@ std::string write_metadata(const Network& network) {
 
 Network read_metadata(std::string_view text) {
   constexpr int kDeepest = 8;
-  const auto limit_depth = [](int depth, json::parse_event_t /*event*/, json& /*parsed*/) {
+  bool is_step = false;
+  const auto check = [&](int depth, json::parse_event_t event, json& parsed) {
     if (depth > kDeepest) refuse("its metadata is nested too deeply");
+    if (event == json::parse_event_t::key) is_step = parsed == "step";
+    // Narrowing a large one would be undefined.
+    if (parsed.is_number_float() && !is_step)
+      refuse("its metadata has {} in place of a whole number", parsed.dump());
     return true;
   };
   try {
-    const json given = json::parse(text, limit_depth);
+    const json given = json::parse(text, check);
     auto network = given.get<Network>();
     // Reading skips unknown keys and narrows numbers silently. Writing it back shows both.
-    const json changes = json::diff(given, json(network));
-    if (!changes.empty()) {
-      refuse("its metadata has an unknown key or an impossible value at {}", changes[0]["path"].dump());
+    for (const json& change : json::diff(given, json(network))) {
+      if (change["op"] != "add")
+        refuse("its metadata has an unknown key or an impossible value at {}", change["path"].dump());
     }
     return network;
   } catch (const json::exception& error) {

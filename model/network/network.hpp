@@ -21,25 +21,8 @@ struct Tensor {
   bool operator==(const Tensor&) const = default;
 };
 
-// Tensor 0 is the normalised frame, and tensor i + 1 is the output of layer i.
+// Tensor 0 is the input, and tensor i + 1 is the output of layer i.
 using TensorId = int;
-
-enum class LayerKind { kConvolution, kMaxPool, kAveragePool };
-
-struct Layer {
-  std::string name;
-  LayerKind kind = LayerKind::kConvolution;
-  TensorId input = 0;
-  std::optional<TensorId> residual;  // convolutions only; never the same tensor as the input
-  Window window;
-  Tensor output;
-  bool relu = false;
-  std::int32_t residual_multiplier = 0;
-  std::vector<std::int8_t> weights;  // [output channel][kernel row][kernel column][input channel]
-  // One per output channel; one in all for an average pool. The bias holds the input's zero point.
-  std::vector<ChannelScale> scales;
-  bool operator==(const Layer&) const = default;
-};
 
 // Row 4 j + g is gate g of hidden unit j, and holds the input's weights, then the hidden state's.
 struct LstmLayer {
@@ -48,6 +31,72 @@ struct LstmLayer {
   std::vector<std::int8_t> weights;
   std::vector<ChannelScale> scales;
   bool operator==(const LstmLayer&) const = default;
+};
+
+// The first three go through the output stage, and the next three move bytes, and so keep their inputs'
+// range.
+enum class LayerKind {
+  kConvolution,
+  kAveragePool,  // with a window of one pixel, it only scales, adds its residual or applies its table
+  kMultiply,     // the input by the residual, each less its zero point
+  kMaxPool,
+  kGather,    // by `sources`
+  kConcat,    // each input in turn has an equal share of its elements in each output pixel
+  kLstm,      // from a zero state; each row of its input and output is a step
+  kConstant,  // `values`, which lie in memory; it has no input
+};
+
+// Maps each byte from the output stage, whose range this is, to a byte of the layer's output.
+struct ActivationTable {
+  float step = 1;
+  std::uint8_t zero_point = 0;
+  Bytes entries;  // 256
+  bool operator==(const ActivationTable&) const = default;
+};
+
+// Output (y, x, c) is the input's element rows[y] + columns[x] + channels[c], or its zero point if one of
+// those is kPadding.
+struct Sources {
+  static constexpr int kPadding = -1;
+  std::vector<int> rows, columns, channels;
+  bool operator==(const Sources&) const = default;
+};
+
+// The rows of a kLstm's input and output are a multiple of this long, so that each starts on a beat of any
+// bus. It ignores the rest of an input row, and leaves zeros in the rest of an output row.
+constexpr int kStepPitch = 128;
+
+struct Layer {
+  std::string name;
+  LayerKind kind = LayerKind::kConvolution;
+  TensorId input = 0;
+  // Never the input. It has as many elements as the output, or one for each channel.
+  std::optional<TensorId> residual;
+  Window window;
+  Tensor output;
+  bool relu = false;
+  std::int32_t residual_multiplier = 0;
+  std::vector<std::int8_t>
+      weights;  // [output channel][kernel row][kernel column][input channel of its group]
+  // As many as scale_count() says. The bias holds the input's zero point, except for kMultiply.
+  std::vector<ChannelScale> scales;
+
+  std::optional<Shape> input_view;  // reads the input's bytes in another shape
+  int groups = 1;
+  bool counts_padding = true;  // otherwise an average of n inputs has scales[n - 1]
+  std::optional<ActivationTable> table;
+  std::vector<TensorId> further_inputs;  // of kConcat
+  Sources sources;
+  LstmLayer cell;         // of kLstm
+  bool reversed = false;  // likewise: it starts at the last row
+  Bytes values;           // of kConstant
+
+  bool has_output_stage() const { return kind <= LayerKind::kMultiply; }
+  bool keeps_range() const { return kind >= LayerKind::kMaxPool && kind <= LayerKind::kConcat; }
+  bool broadcasts(const Shape& residual_shape) const {
+    return residual_shape.elements() < output.shape.elements();
+  }
+  bool operator==(const Layer&) const = default;
 };
 
 struct Classifier {
@@ -69,31 +118,59 @@ struct Origin {
   bool operator==(const Origin&) const = default;
 };
 
-// For timing alone, a network may be an outline: sizes without weights, scales or hypervectors.
+// The size to which a photo is scaled before the frame is cut from its centre.
+struct PhotoSize {
+  int width = 0;
+  int height = 0;
+  bool operator==(const PhotoSize&) const = default;
+};
+
+// With `lstm` layers it is a video pipeline: the camera's frames go through `layers`, and a sliding window of
+// their features through the LSTM and the classifier. Without, each input goes through `layers` on its own,
+// and then through the classifier, if that has dimensions.
+// For timing alone, a network may be an outline: sizes without weights, scales, table entries, constants or
+// hypervectors.
 struct Network {
   std::string name;
   Origin origin;
-  Tensor frame;  // three channels
-  std::array<ColourScale, 3> colours;
-  std::vector<Layer> layers;  // in order of execution; all of the last one's output is the features
+  Tensor frame;                        // the input; a video pipeline's has three channels
+  std::array<ColourScale, 3> colours;  // a frame of one channel is the picture's grey through the first
+  std::vector<Layer> layers;           // in order of execution; all of the last tensor is the features
   std::vector<LstmLayer> lstm;
-  int window = 12;  // frames
+  int window = 12;  // frames; 1 except in a video pipeline
   Classifier classifier;
 
-  const Tensor& tensor(TensorId id) const { return id == 0 ? frame : layers.at(id - 1).output; }
-  std::int64_t features() const { return layers.back().output.shape.elements(); }
+  bool takes_pictures = true;             // otherwise rows of numbers, in the frame's order
+  std::optional<PhotoSize> photo;         // by default the frame's size
+  std::vector<TensorId> further_outputs;  // that go to memory, as the last tensor does
+  std::vector<Layer>
+      own_classifier;  // would follow `layers` in a CNN whose place a video pipeline's LSTM took
+  std::vector<std::string> host_nodes;  // of the source, which run on the host: "prob (Softmax)"
+  std::vector<std::string> notes;       // whole sentences on what was assumed in reading the source
+
+  bool is_video_pipeline() const { return !lstm.empty(); }
+  bool has_classifier() const { return classifier.dimensions > 0; }
+  TensorId last_tensor() const { return static_cast<TensorId>(layers.size()); }
+  const Tensor& tensor(TensorId id) const {
+    if (id > last_tensor()) return own_classifier.at(id - last_tensor() - 1).output;
+    return id == 0 ? frame : layers[id - 1].output;
+  }
+  std::int64_t features() const { return tensor(last_tensor()).shape.elements(); }
+  std::int64_t classifier_inputs() const { return lstm.empty() ? features() : lstm.back().hidden; }
 
   // A max pool pads with the smallest byte, and the rest with the input's zero point.
   Geometry geometry(const Layer& layer) const {
     const Tensor& in = tensor(layer.input);
-    return {in.shape, layer.output.shape, layer.window,
-            layer.kind == LayerKind::kMaxPool ? std::uint8_t{0} : in.zero_point};
+    return {layer.input_view.value_or(in.shape), layer.output.shape, layer.window,
+            layer.kind == LayerKind::kMaxPool ? std::uint8_t{0} : in.zero_point, layer.groups};
   }
 
   OutputStage output_stage(const Layer& layer) const {
-    return {layer.output.zero_point, layer.relu ? layer.output.zero_point : std::uint8_t{0},
+    const std::uint8_t zero_point = layer.table ? layer.table->zero_point : layer.output.zero_point;
+    const bool adds = layer.residual && layer.kind != LayerKind::kMultiply;
+    return {zero_point, layer.relu ? zero_point : std::uint8_t{0},
             layer.residual ? tensor(*layer.residual).zero_point : std::uint8_t{0},
-            layer.residual ? layer.residual_multiplier : 0};
+            adds ? layer.residual_multiplier : 0};
   }
 
   bool operator==(const Network&) const = default;

@@ -9,6 +9,7 @@
 
 #include "model/base/error.hpp"
 #include "model/base/files.hpp"
+#include "model/network/graph.hpp"
 #include "model/network/metadata.hpp"
 #include "model/network/naming_file.hpp"
 #include "model/network/validate.hpp"
@@ -103,21 +104,24 @@ class Reader {
 // Calls visit(values, count) for each array of a valid network, in the file's order.
 template <typename AnyNetwork, typename Visit>
 void for_each_array(AnyNetwork& network, Visit& visit) {
-  for (auto& layer : network.layers) {
-    if (layer.kind == LayerKind::kAveragePool) visit(layer.scales, 1);
-    if (layer.kind != LayerKind::kConvolution) continue;
-    const int rows = layer.output.shape.channels;
-    visit(layer.weights, rows * network.geometry(layer).weights_per_output());
-    visit(layer.scales, rows);
-  }
-  for (auto& layer : network.lstm) {
+  const auto visit_lstm = [&](auto& layer) {
     const std::int64_t rows = kGates * layer.hidden;
     visit(layer.weights, rows * (layer.inputs + layer.hidden));
     visit(layer.scales, rows);
+  };
+  for (auto* layers : {&network.layers, &network.own_classifier}) {
+    for (auto& layer : *layers) {
+      visit(layer.weights, weight_count(network, layer));
+      visit(layer.scales, scale_count(layer));
+      if (layer.table) visit(layer.table->entries, 256);
+      if (layer.kind == LayerKind::kLstm) visit_lstm(layer.cell);
+      if (layer.kind == LayerKind::kConstant) visit(layer.values, layer.output.shape.elements());
+    }
   }
+  for (auto& layer : network.lstm) visit_lstm(layer);
   auto& classifier = network.classifier;
   const std::int64_t bytes = classifier.dimensions / 8;
-  visit(classifier.positions, network.lstm.back().hidden * bytes);
+  visit(classifier.positions, network.classifier_inputs() * bytes);
   visit(classifier.levels, kHdLevels * bytes);
   visit(classifier.exemplars, classifier.classes * bytes);
 }

@@ -15,9 +15,11 @@ Reference::Reference(const Network& network) : network_(network), kernels_(std::
 
 Reference::~Reference() = default;
 
-std::vector<Bytes> Reference::tensors(const Picture& picture) {
+std::vector<Bytes> Reference::tensors(const Picture& picture) { return tensors(frame_of(network_, picture)); }
+
+std::vector<Bytes> Reference::tensors(Bytes frame) {
   kernels_->cnn.resize(network_.layers.size());
-  std::vector<Bytes> tensors{frame_of(network_, picture)};
+  std::vector<Bytes> tensors{std::move(frame)};
   for (std::size_t index = 0; index < network_.layers.size(); ++index) {
     tensors.push_back(evaluate(network_, network_.layers[index], tensors, kernels_->cnn[index]));
   }

@@ -27,9 +27,10 @@ class Reference {
 
   // Every tensor, by TensorId, for the picture's centre; the last holds the features.
   std::vector<Bytes> tensors(const Picture& picture);
+  std::vector<Bytes> tensors(Bytes frame);
 
-  // Runs the LSTM from a zero state over the frames' features, oldest first, and classifies them
-  // against the exemplars that the network has now.
+  // Runs the LSTM, if there is one, from a zero state over the frames' features, oldest first, and classifies
+  // them against the exemplars that the network has now.
   WindowValues window(std::span<const Bytes> features);
 
  private:

@@ -7,9 +7,11 @@
 #include <span>
 #include <vector>
 
-#include "model/base/numbers.hpp"
+#include "model/network/network.hpp"
 
 namespace hydrate::seeding {
+
+enum Stream { kCnnStream, kLstmStream, kHypervectorStream, kInputStream };
 
 class Random {
  public:
@@ -19,11 +21,18 @@ class Random {
   int below(int limit) { return static_cast<int>(engine_() % limit); }
   double around_zero(double reach) { return reach * (below(2001) - 1000) / 1000; }
   Bytes bytes(std::int64_t count);
+  Bytes activations(std::int64_t count);                 // from 32 to 223
   std::vector<std::int8_t> weights(std::int64_t count);  // every code is equally likely
 
  private:
   std::mt19937_64 engine_;
 };
+
+// Zeroes the two smallest of each four.
+void keep_two_of_four(std::span<std::int8_t> weights);
+
+// SiLU from steps of 1/16 about `zero_point`. Far above it, a step becomes `slope` steps of the output.
+ActivationTable silu_table(int zero_point, double slope, const Tensor& output);
 
 // The mean and variance of each channel's sums.
 class Moments {

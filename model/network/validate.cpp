@@ -7,6 +7,7 @@
 #include <string_view>
 
 #include "model/base/error.hpp"
+#include "model/network/graph.hpp"
 #include "model/network/limits.hpp"
 
 namespace hydrate {
@@ -33,8 +34,10 @@ struct Place {
 };
 
 bool cnn_has_values(const Network& network) {
-  return std::any_of(network.layers.begin(), network.layers.end(),
-                     [](const Layer& layer) { return !layer.weights.empty() || !layer.scales.empty(); });
+  return std::any_of(network.layers.begin(), network.layers.end(), [](const Layer& layer) {
+    return !layer.scales.empty() || !layer.weights.empty() || !layer.cell.scales.empty() ||
+           !layer.values.empty();
+  });
 }
 
 bool head_has_values(const Network& network) {
@@ -44,11 +47,15 @@ bool head_has_values(const Network& network) {
                      [](const LstmLayer& layer) { return !layer.weights.empty() || !layer.scales.empty(); });
 }
 
+void check_shape(const Place& place, const Shape& shape) {
+  place.within("the height", shape.height, 1, limits::kSide);
+  place.within("the width", shape.width, 1, limits::kSide);
+  place.within("the number of channels", shape.channels, 1, limits::kChannels);
+  place.within("the size in bytes", shape.elements(), 1, limits::kTensorBytes);
+}
+
 void check_tensor(const Place& place, const Tensor& tensor) {
-  place.within("the height", tensor.shape.height, 1, limits::kSide);
-  place.within("the width", tensor.shape.width, 1, limits::kSide);
-  place.within("the number of channels", tensor.shape.channels, 1, limits::kChannels);
-  place.within("the size in bytes", tensor.shape.elements(), 1, limits::kTensorBytes);
+  check_shape(place, tensor.shape);
   place.require(std::isfinite(tensor.step) && tensor.step > 0, "the step must be a positive number");
 }
 
@@ -70,64 +77,183 @@ void check_values(const Place& place, std::span<const std::int8_t> weights, std:
            *bad, kLargestWeight);
   }
   for (const ChannelScale& scale : scales) place.within("a scale's shift", scale.shift, 0, 31);
+
+  if (weights_due <= scales_due * (limits::kWeightSum / kLargestWeight)) return;
+  for (auto rest = weights; !rest.empty(); rest = rest.subspan(weights_due / scales_due)) {
+    std::array<std::int64_t, 2> sums{};
+    for (const std::int8_t weight : rest.first(weights_due / scales_due))
+      sums[weight < 0 ? 1 : 0] += std::abs(weight);
+    place.within("the sum of an output's weights of one sign", std::max(sums[0], sums[1]), 0,
+                 limits::kWeightSum);
+  }
 }
 
-// Along one axis, every window must touch the input.
-void check_axis(const Place& place, std::string_view axis, int input, int output, int size, int stride,
-                int pad) {
-  place.within(fmt::format("the window's {}", axis), size, 1, limits::kSide);
-  place.within(fmt::format("the stride in {}", axis), stride, 1, limits::kSide);
-  place.within(fmt::format("the padding in {}", axis), pad, 0, size - 1);
-  place.within(fmt::format("the output's {}", axis), output, 1, (input + pad - 1) / stride + 1);
+struct Axis {
+  std::string_view name;
+  int inputs, outputs, taps, stride, pad, dilation;
+};
+
+// Every window must overlap the input.
+void check_axis(const Place& place, const Axis& axis) {
+  place.within(fmt::format("the dilation in {}", axis.name), axis.dilation, 1, limits::kStride);
+  place.within(fmt::format("the window's {}", axis.name), axis.taps, 1,
+               (limits::kSide - 1) / axis.dilation + 1);
+  place.within(fmt::format("the stride in {}", axis.name), axis.stride, 1, limits::kStride);
+  place.within(fmt::format("the padding in {}", axis.name), axis.pad, 0, (axis.taps - 1) * axis.dilation);
+  place.within(fmt::format("the output's {}", axis.name), axis.outputs, 1,
+               (axis.inputs + axis.pad - 1) / axis.stride + 1);
+}
+
+void check_window(const Place& place, const Layer& layer, const Geometry& geometry) {
+  const auto& [in, out, window, pad_value, groups] = geometry;
+  check_shape(place, in);
+  check_axis(place, {"height", in.height, out.height, window.height, window.stride_y, window.pad_top,
+                     window.dilation_y});
+  check_axis(place, {"width", in.width, out.width, window.width, window.stride_x, window.pad_left,
+                     window.dilation_x});
+  if (layer.kind == LayerKind::kConvolution) {
+    place.require(groups > 0 && in.channels % groups == 0 && out.channels % groups == 0,
+                  "the groups must divide the input's and the output's channels");
+    place.within("the number of weights per output", geometry.weights_per_output(), 1,
+                 limits::kWeightsPerOutput);
+    return;
+  }
+  place.equal("the number of channels", out.channels, in.channels);
+  place.within("the window's area", std::int64_t{window.height} * window.width, 1, limits::kWeightSum);
+  place.require(layer.counts_padding || (window.dilation_y == 1 && window.dilation_x == 1),
+                "a dilated average must count its padding");
+  if (layer.kind == LayerKind::kMultiply) {
+    place.require(layer.residual && window == Window{} && in == out,
+                  "a product takes a residual, no window, and an input of its own shape");
+  }
+}
+
+void check_sources(const Place& place, const Layer& layer, std::int64_t inputs) {
+  const Shape& out = layer.output.shape;
+  std::int64_t last = 0;
+  for (const auto& [sources, count] : {std::pair{&layer.sources.rows, out.height},
+                                       {&layer.sources.columns, out.width},
+                                       {&layer.sources.channels, out.channels}}) {
+    place.equal("the number of sources along an axis", std::ssize(*sources), count);
+    const auto [least, most] = std::ranges::minmax(*sources);
+    place.require(least >= Sources::kPadding, "a source is negative");
+    last += std::max(most, 0);
+  }
+  place.within("the last source", last, 0, inputs - 1);
+}
+
+void check_shares(const Place& place, const Network& network, const Layer& layer) {
+  std::int64_t elements = 0;
+  for (const TensorId id : inputs_of(layer)) {
+    const std::int64_t own = network.tensor(id).shape.elements();
+    place.require(own % layer.output.shape.pixels() == 0,
+                  "an input cannot be shared out over the output's pixels");
+    elements += own;
+  }
+  place.equal("the inputs' size", elements, layer.output.shape.elements());
+}
+
+void check_lstm(const Place& place, const LstmLayer& layer, bool with_values) {
+  place.within("the number of inputs", layer.inputs, 1, limits::kChannels);
+  place.within("the number of hidden units", layer.hidden, 1, limits::kLstmHidden);
+  const std::int64_t rows = kGates * layer.hidden;
+  if (with_values)
+    check_values(place, layer.weights, rows * (layer.inputs + layer.hidden), layer.scales, rows);
+}
+
+void check_steps(const Place& place, const Layer& layer, const Shape& in, bool with_values) {
+  check_lstm(place, layer.cell, with_values);
+  place.require(in.width == 1 && in.channels % kStepPitch == 0 && in.channels >= layer.cell.inputs,
+                "its input must have a padded row for each step");
+  place.require(
+      layer.output.shape == Shape{in.height, 1, static_cast<int>(round_up(layer.cell.hidden, kStepPitch))},
+      "its output must have a padded row for each step");
+}
+
+void check_connections(const Place& place, const Network& network, int index) {
+  const Layer& layer = network.layers[index];
+  place.within("the input tensor", layer.input, 0, index);
+  for (const TensorId id : layer.further_inputs) place.within("an input tensor", id, 0, index);
+  if (const auto& view = layer.input_view) {
+    check_shape(place, *view);
+    place.equal("the size of the input's view", view->elements(),
+                network.tensor(layer.input).shape.elements());
+  }
+  place.within("the residual multiplier", layer.residual_multiplier, 0, (1 << kResidualMultiplierBits) - 1);
+  if (!layer.residual) return;
+  place.within("the residual tensor", *layer.residual, 0, index);
+  place.require(*layer.residual != layer.input, "the residual must be another tensor than the input");
+  const std::int64_t elements = network.tensor(*layer.residual).shape.elements();
+  place.require(elements == layer.output.shape.elements() || elements == layer.output.shape.channels,
+                "the residual must have the output's size, or a value for each channel");
+}
+
+// A member that its kind does not use would be ignored in silence.
+void check_unused_members(const Place& place, const Layer& layer) {
+  const auto only = [&](bool is_set, bool may_be, std::string_view what) {
+    if (is_set && !may_be) refuse("{}: this kind of layer takes no {}", place.name, what);
+  };
+  only(layer.residual.has_value(), layer.has_output_stage(), "residual");
+  only(layer.relu, layer.has_output_stage(), "ReLU");
+  only(layer.table.has_value(), layer.has_output_stage(), "table");
+  only(layer.window != Window{}, layer.kind <= LayerKind::kMaxPool, "window");
+  only(layer.groups != 1, layer.kind == LayerKind::kConvolution, "groups");
+  only(!layer.counts_padding, layer.kind == LayerKind::kAveragePool, "choice of counting its padding");
+  only(!layer.further_inputs.empty(), layer.kind == LayerKind::kConcat, "further inputs");
+  only(layer.sources != Sources{}, layer.kind == LayerKind::kGather, "sources");
+  only(layer.cell != LstmLayer{} || layer.reversed, layer.kind == LayerKind::kLstm, "LSTM cell");
+  only(!layer.values.empty(), layer.kind == LayerKind::kConstant, "constant");
 }
 
 void check_layer(const Network& network, int index, bool with_values) {
   const Layer& layer = network.layers[index];
   const Place place{layer.name};
   check_tensor(place, layer.output);
-  place.within("the input tensor", layer.input, 0, index);
+  check_unused_members(place, layer);
+  check_connections(place, network, index);
   const Geometry geometry = network.geometry(layer);
-  const auto& [in, out, window, pad_value] = geometry;
-  check_axis(place, "height", in.height, out.height, window.height, window.stride_y, window.pad_top);
-  check_axis(place, "width", in.width, out.width, window.width, window.stride_x, window.pad_left);
-  place.within("the residual multiplier", layer.residual_multiplier, 0, (1 << kResidualMultiplierBits) - 1);
+  if (layer.kind <= LayerKind::kMaxPool) check_window(place, layer, geometry);
+  if (layer.kind == LayerKind::kGather) check_sources(place, layer, geometry.input.elements());
+  if (layer.kind == LayerKind::kConcat) check_shares(place, network, layer);
+  if (layer.kind == LayerKind::kLstm) {
+    place.require(!network.is_video_pipeline(), "a video pipeline's LSTM engines are taken by its own LSTM");
+    check_steps(place, layer, geometry.input, with_values);
+  }
+  if (!with_values) return;
 
-  if (layer.kind == LayerKind::kConvolution) {
-    place.within("the number of weights per output", geometry.weights_per_output(), 1,
-                 limits::kWeightsPerOutput);
-    if (layer.residual) {
-      place.within("the residual tensor", *layer.residual, 0, index);
-      place.require(*layer.residual != layer.input, "the residual must be another tensor than the input");
-      place.require(network.tensor(*layer.residual).shape == out,
-                    "the residual must have the output's shape");
-    }
-    if (with_values) {
-      check_values(place, layer.weights, out.channels * geometry.weights_per_output(), layer.scales,
-                   out.channels);
-    }
-    return;
-  }
-  place.require(!layer.residual, "a pool takes no residual");
-  place.equal("the number of channels", out.channels, in.channels);
-  place.within("the window's area", std::int64_t{window.height} * window.width, 1, limits::kWeightsPerOutput);
-  if (layer.kind == LayerKind::kMaxPool) {
-    place.require(!layer.relu, "a max pool takes no ReLU");
-    place.equal("the zero point", layer.output.zero_point, network.tensor(layer.input).zero_point);
-  }
-  if (with_values)
-    check_values(place, layer.weights, 0, layer.scales, layer.kind == LayerKind::kMaxPool ? 0 : 1);
+  check_values(place, layer.weights, weight_count(network, layer), layer.scales, scale_count(layer));
+  if (layer.table) place.equal("the table's size", std::ssize(layer.table->entries), 256);
+  if (layer.kind == LayerKind::kConstant)
+    place.equal("the number of values", std::ssize(layer.values), layer.output.shape.elements());
+  if (!layer.keeps_range()) return;
+  for (const TensorId id : inputs_of(layer))
+    place.equal("the zero point", layer.output.zero_point, network.tensor(id).zero_point);
 }
 
-void check_cnn(const Network& network) {
+void check_frame(const Network& network) {
   const Place frame{"the frame"};
   check_tensor(frame, network.frame);
-  frame.equal("the number of channels", network.frame.shape.channels, 3);
+  const Shape& shape = network.frame.shape;
+  if (network.is_video_pipeline()) {
+    frame.require(network.takes_pictures, "a video pipeline takes pictures");
+    frame.equal("the number of channels", shape.channels, 3);
+  }
+  frame.require(!network.takes_pictures || shape.channels == 1 || shape.channels == 3,
+                "a picture has one channel or three");
+  if (network.photo) {
+    frame.within("a photo's width", network.photo->width, shape.width, limits::kSide);
+    frame.within("a photo's height", network.photo->height, shape.height, limits::kSide);
+  }
   for (const ColourScale& colour : network.colours) {
     frame.within("a colour's gain", colour.gain, 0, 4095);
     frame.within("a colour's offset", colour.offset, -(1 << 20), (1 << 20) - 1);
   }
+}
 
-  Place{"the CNN"}.within("the number of layers", std::ssize(network.layers), 1, limits::kLayers);
+void check_cnn(const Network& network) {
+  const Place cnn{"the CNN"};
+  const bool may_be_empty = network.has_classifier() && !network.is_video_pipeline();
+  cnn.within("the number of layers", std::ssize(network.layers), may_be_empty ? 0 : 1, limits::kLayers);
   const bool with_values = cnn_has_values(network);
   std::set<std::string_view> names;
   for (int index = 0; index < std::ssize(network.layers); ++index) {
@@ -136,27 +262,30 @@ void check_cnn(const Network& network) {
     if (!names.insert(name).second) refuse("{}: two layers have this name", name);
     check_layer(network, index, with_values);
   }
+  for (const TensorId id : network.further_outputs)
+    cnn.within("an output tensor", id, 1, network.last_tensor() - 1);
+  if (!network.layers.empty())
+    cnn.require(network.layers.back().kind != LayerKind::kConstant, "its last layer is a constant");
 }
 
 void check_head(const Network& network) {
   const bool with_values = head_has_values(network);
   const Place lstm{"the LSTM"};
-  lstm.within("the number of layers", std::ssize(network.lstm), 1, limits::kLstmLayers);
-  lstm.within("the window", network.window, 1, limits::kWindow);
+  lstm.within("the number of layers", std::ssize(network.lstm), 0, limits::kLstmLayers);
+  lstm.within("the window", network.window, 1, network.is_video_pipeline() ? limits::kWindow : 1);
   std::int64_t inputs = network.features();
   for (std::size_t index = 0; index < network.lstm.size(); ++index) {
     const LstmLayer& layer = network.lstm[index];
     const Place place{fmt::format("LSTM layer {}", index)};
-    place.within("the number of inputs", inputs, 1, limits::kChannels);
     place.equal("the number of inputs", layer.inputs, inputs);
-    place.within("the number of hidden units", layer.hidden, 1, limits::kLstmHidden);
-    const std::int64_t rows = kGates * layer.hidden;
-    if (with_values) check_values(place, layer.weights, rows * (inputs + layer.hidden), layer.scales, rows);
+    check_lstm(place, layer, with_values);
     inputs = layer.hidden;
   }
 
   const Classifier& hd = network.classifier;
+  if (hd == Classifier{} && !network.is_video_pipeline()) return;
   const Place place{"the classifier"};
+  place.within("the number of inputs", inputs, 1, limits::kChannels);
   place.within("the number of dimensions", hd.dimensions, 8, limits::kDimensions);
   if (hd.dimensions % 8 != 0) refuse("{}: {} dimensions are not a multiple of 8", place.name, hd.dimensions);
   place.within("the number of classes", hd.classes, 0, limits::kClasses);
@@ -172,26 +301,36 @@ void check_head(const Network& network) {
 }  // namespace
 
 void validate(const Network& network) {
+  check_frame(network);
   check_cnn(network);
   check_head(network);
-  Place{"the network"}.within("the number of weights", count_weights(network), 1, limits::kWeights);
+  const Place whole{"the network"};
+  whole.within("the number of weights", count_weights(network), 0, limits::kWeights);
+  if (network.own_classifier.empty()) return;
+  whole.require(network.is_video_pipeline(), "only a video pipeline keeps its own classifier apart");
+  validate(cnn_alone(network));
+}
+
+void validate_frame(const Network& outline) { check_frame(outline); }
+
+void validate_last_layer(const Network& outline) {
+  Place{"the CNN"}.within("the number of layers", outline.last_tensor(), 1, limits::kLayers);
+  check_layer(outline, outline.last_tensor() - 1, false);
 }
 
 bool has_values(const Network& network) {
   const bool needs_none = std::all_of(network.layers.begin(), network.layers.end(),
-                                      [](const Layer& layer) { return layer.kind == LayerKind::kMaxPool; });
-  return (needs_none || cnn_has_values(network)) && head_has_values(network);
+                                      [](const Layer& layer) { return layer.keeps_range(); });
+  return (needs_none || cnn_has_values(network)) && (!network.has_classifier() || head_has_values(network));
 }
 
 std::int64_t count_weights(const Network& network) {
+  const auto weights_of = [](const LstmLayer& layer) {
+    return std::int64_t{kGates} * layer.hidden * (layer.inputs + layer.hidden);
+  };
   std::int64_t count = 0;
-  for (const Layer& layer : network.layers) {
-    if (layer.kind != LayerKind::kConvolution) continue;
-    count += layer.output.shape.channels * network.geometry(layer).weights_per_output();
-  }
-  for (const LstmLayer& layer : network.lstm) {
-    count += std::int64_t{kGates} * layer.hidden * (layer.inputs + layer.hidden);
-  }
+  for (const Layer& layer : network.layers) count += weight_count(network, layer) + weights_of(layer.cell);
+  for (const LstmLayer& layer : network.lstm) count += weights_of(layer);
   return count;
 }
 

@@ -8,6 +8,10 @@ namespace hydrate {
 // head (LSTM and classifier) may each be an outline, but neither may have only some of its values.
 void validate(const Network& network);
 
+// The steps of that for an outline that is being built, which must not grow from a faulty part.
+void validate_frame(const Network& outline);
+void validate_last_layer(const Network& outline);
+
 // Whether neither the CNN nor the head of a valid network is an outline.
 bool has_values(const Network& network);
 

@@ -79,8 +79,8 @@ class Inventory {
     int weights, scales;
   };
 
-  void add_parameter_buffer(int units, int lanes, int slots, Rows slot, Rows resident, bool ultra) {
-    const std::int64_t vector_bytes = lanes * design_.weight_bits() / 8;
+  void add_parameter_buffer(int units, std::int64_t vector_bytes, int slots, Rows slot, Rows resident,
+                            bool ultra) {
     add("parameter_buffer", {{"BUS_BYTES", bus_},
                              {"UNITS", units},
                              {"VECTOR_BYTES", vector_bytes},
@@ -125,6 +125,8 @@ class Inventory {
                           {"ULTRA_BUFFERS", nnpe.ultra_buffers},
                           {"PARAMETER_ROWS", nnpe.parameter_rows},
                           {"RESIDENT_ROWS", nnpe.resident_rows},
+                          {"CARRIED_ROWS", nnpe.carried_rows},
+                          {"SPARSE", nnpe.sparse},
                           {"HELD_PIXELS", nnpe.held_pixels},
                           {"PACKED_ROWS", nnpe.packed_rows}});
     add("nnpe_rules", {{"HELD_PIXELS", nnpe.held_pixels}, {"PACKED_ROWS", nnpe.packed_rows}});
@@ -150,9 +152,21 @@ class Inventory {
     }
     add("nnpe_padding",
         {{"LANES", shape.vector_lanes}, {"ELEMENT_BITS", 8 * element_}, {"RUNS", nnpe.packed_rows}});
-    add_parameter_buffer(nnpe.units, nnpe.lanes, 2, {nnpe.parameter_rows, nnpe.parameter_rows},
+    add_parameter_buffer(nnpe.units, nnpe.lanes * design_.nnpe_weight_bits() / 8, 2,
+                         {nnpe.parameter_rows, nnpe.parameter_rows},
                          {nnpe.resident_rows, resident_groups(design_)}, false);
     add_lanes(nnpe.units, nnpe.lanes, design_.lane.units_per_multiplier);
+    if (nnpe.sparse) add("sparse_weights", {}, nnpe.units * nnpe.lanes / 4);
+    add("sum_source", {}, nnpe.units);
+    add("activation_table", {}, nnpe.units);
+    add_ram({.name = "activation tables",
+             .holds = Holds::kTables,
+             .count = nnpe.units,
+             .width_bits = 64,
+             .words = 32,
+             .lane_bits = 8});
+    add("carried_sums", {{"UNITS", nnpe.units}, {"ROWS", nnpe.carried_rows}});
+    add_ram({.name = "carried sums", .width_bits = 32 * nnpe.units, .words = nnpe.carried_rows});
     if (nnpe.held_pixels == 1) return;
     add("partial_sums", {{"UNITS", nnpe.units}, {"PIXELS", nnpe.held_pixels}});
     add_ram({.name = "partial sums",
@@ -182,7 +196,8 @@ class Inventory {
     add_stream_ram("hidden state", Holds::kData, element_ * lanes,
                    std::max<std::int64_t>(projects ? 2 : 1, ceil_div(lstm.max_hidden, lanes)));
     const auto gates_in = [&](int rows) { return std::min(rows / 2, 4 * lstm.max_hidden); };
-    add_parameter_buffer(1, lanes, resident == 0 || projects ? lstm.parameter_slots : 0,
+    add_parameter_buffer(1, lanes * design_.weight_bits() / 8,
+                         resident == 0 || projects ? lstm.parameter_slots : 0,
                          {lstm.parameter_rows, std::max(1, gates_in(lstm.parameter_rows))},
                          {resident, gates_in(resident)}, ultra);
     add_lanes(1, lanes, 1);

@@ -189,7 +189,8 @@ Work work_of(const Design& design, int engine, const Activity& activity,
   const bool weights_stay = nnpe && steps * units * design.activation_bytes() <
                                         1.5 * static_cast<double>(activity.data_write_bytes);
   const bool holds = nnpe && design.nnpe.held_pixels > 1;
-  const double weight_bytes = std::max(1.0, steps * lanes_of(design, engine) * design.weight_bits() / 8);
+  const double weight_bytes = std::max(
+      1.0, steps * lanes_of(design, engine) * (nnpe ? design.nnpe_weight_bits() : design.weight_bits()) / 8);
   const double moving =
       weights_stay ? 0
                    : std::min(1.0, holds ? static_cast<double>(activity.table_read_bytes) / weight_bytes : 1);

@@ -144,6 +144,8 @@ const std::map<std::string, PartTerms (*)(const Sizes&)>& rules() {
       {"nnpe_padding", nnpe_padding}, {"offset_lanes", fixed}, {"lstm_projections", fixed}, {"nnpe_rules", fixed},
       {"post", fixed}, {"clock_gate", fixed}, {"output_stage", fixed}, {"integer_unit", fixed}, {"float_unit", fixed},
       {"shift_lanes", fixed}, {"float_multiplier", fixed}, {"float_adder", fixed}, {"float_accumulator", fixed},
+      {"sparse_weights", fixed}, {"sum_source", fixed}, {"activation_table", fixed},
+      {"carried_sums",     [](const Sizes& size) { return PartTerms{1, index_bits(size["ROWS"])}; }},
       {"hydrate",          [](const Sizes& size) { return PartTerms{1, size["LSTM_LAYERS"]}; }},
       {"engine_shell",     [](const Sizes& size) { return PartTerms{1, size["BUS_BYTES"]}; }},
       {"pre",              [](const Sizes& size) { return PartTerms{1, size.is_fp32()}; }},

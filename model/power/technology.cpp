@@ -27,7 +27,7 @@ class TechnologyReader {
   }
 
   Technology read() {
-    const Sources sources = apply_settings(keys(), plain_);
+    const SettingsByKey sources = apply_settings(keys(), plain_);
     describe_coefficients();
     if (whole_ && technology_.cost.coefficients.empty()) {
       refuse("{}: the table [parts] is missing: extend a technology that has one", sources.at("name").place);
@@ -105,7 +105,7 @@ class TechnologyReader {
   // Goes through the files again, now that every value is known to be a number.
   void describe_coefficients() {
     Coefficients so_far;
-    Sources unanchored;  // whose values replace none but 0
+    SettingsByKey unanchored;  // whose values replace none but 0
     for (const Setting& setting : plain_) {
       if (!technology_.coefficients.contains(setting.key)) continue;
       const auto source = sources_by_file_.find({setting.key, file_of(setting)});

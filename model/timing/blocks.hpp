@@ -57,11 +57,22 @@ class Nnpe : public SaccEngine {
 
   ByteSpan buffer(std::int64_t number, std::int64_t address, std::int64_t bytes);
   void count(const NnpeTask& layer, std::int64_t groups, std::int64_t steps_per_sum);
-  void compute(const NnpeTask& layer, const Tiles& tiles);
-  const Parameters::Kernel& kernel(const NnpeTask& layer, const Geometry& geometry, const Tiles& tiles);
+
+  void compute(const NnpeTask& task, const Tiles& tiles);
+  template <typename Value>
+  void pool(const NnpeTask& task, std::span<Value> outputs,
+            void (*reduce)(const Geometry&, ByteView, std::span<Value>));
+  void convolve(const NnpeTask& task, const Tiles& tiles, ByteSpan outputs);
+  void finish(const NnpeTask& task, std::span<std::int32_t> sums, std::span<const ChannelScale> scales,
+              ByteSpan outputs);
+  ByteView residual(const NnpeTask& task);
+  const Parameters::Kernel& kernel(const NnpeTask& task, const Geometry& geometry, const Tiles& tiles);
 
   std::array<Bytes, kActivationBuffers> buffers_;
+  std::array<std::uint8_t, 256> table_{};
+  std::vector<std::int32_t> carried_;
   ByteSpan output_;
+  Bytes gathered_, residual_, packed_outputs_;  // scratch
   Bytes resident_scales_, resident_weights_;
   std::map<std::pair<std::int64_t, std::int64_t>, Parameters> resident_;  // by first row and group
 };

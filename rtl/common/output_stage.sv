@@ -14,6 +14,7 @@ module output_stage (
     input  logic [7:0]  residual_zero_point_i,
     input  logic [19:0] residual_multiplier_i,
 
+    output logic [31:0] biased_o,  // the sum with its bias, after two cycles
     output logic [7:0]  value_o
 );
   localparam integer FRACTION_BITS = 14;
@@ -24,6 +25,8 @@ module output_stage (
   logic [19:0] residual_multiplier_q;
   logic [7:0] residual_q;
   logic [4:0] shift0_q, shift1_q;
+
+  assign biased_o = biased_q;
 
   always_ff @(posedge clk_i) begin
     if (enable_i[4]) value_o <= 8'(arithmetic_pkg::clamp((scaled_q + offset_q) >>> FRACTION_BITS, 32'(lowest_i), 255));

@@ -147,6 +147,10 @@ module lstm #(
   delay_line #(.CYCLES(15)) to_last (.*, .data_i(scale_all_end && !projects_q), .data_o(hidden_last));
   always_ff @(posedge clk_i) scaling_q <= rst_ni ? {scaling_q[5:0], read_scale && !projects_q} : 0;
 
+  /* verilator lint_off UNUSEDSIGNAL */  // no sum is carried
+  logic [31:0] biased;
+  /* verilator lint_on UNUSEDSIGNAL */
+
   output_stage scaler (
       .*,
       .enable_i             (scaling_q[5:1]),
@@ -157,6 +161,7 @@ module lstm #(
       .lowest_i             (8'd0),
       .residual_zero_point_i(8'd0),
       .residual_multiplier_i(20'd0),
+      .biased_o             (biased),
       .value_o              (gate)
   );
 

@@ -1,4 +1,4 @@
-// The neural network processing engine. A descriptor is one layer, or a band of its output rows.
+// The neural network processing engine. A descriptor is one layer, or a piece of it.
 // All units see the same vector of activations, and each has its own output channel's weights.
 // Cycle numbers in the comments count from the sequencer's step.
 module nnpe #(
@@ -14,6 +14,8 @@ module nnpe #(
     parameter integer ULTRA_BUFFERS        = 3,
     parameter integer PARAMETER_ROWS       = 32,
     parameter integer RESIDENT_ROWS        = 0,
+    parameter integer CARRIED_ROWS         = 512,
+    parameter integer SPARSE               = 0,
     parameter integer HELD_PIXELS          = 1,
     parameter integer PACKED_ROWS          = 1,
     localparam integer OUTPUTS = UNITS > POOL_LANES ? UNITS : POOL_LANES,
@@ -21,7 +23,7 @@ module nnpe #(
 ) (
 `include "engine_ports.svh"
     ,
-    // With trace_item_o: the elements that are written, and their offset in the layer's or band's output.
+    // With trace_item_o: the elements that are written, and their offset from the descriptor's first.
     output logic [24:0]                     trace_offset_o,
     output logic [8:0]                      trace_bytes_o,
     output logic [ELEMENT_BITS*OUTPUTS-1:0] trace_data_o
@@ -30,7 +32,8 @@ module nnpe #(
   localparam integer UNIT_LATENCY = lane_pkg::latency(LANE_TYPE, LANES, TREE_FAN_IN);
   localparam integer SACC_LATENCY = UNIT_LATENCY + (HELD_PIXELS > 1 ? 1 : 0);  // with the partial sums
   localparam integer ELEMENT_BYTES = ELEMENT_BITS / 8;
-  localparam integer WEIGHT_BYTES = LANES * lane_pkg::weight_bits(LANE_TYPE) / 8;
+  localparam integer WEIGHT_BITS = lane_pkg::weight_bits(LANE_TYPE);
+  localparam integer WEIGHT_BYTES = LANES * (SPARSE != 0 ? 3 : WEIGHT_BITS) / 8;  // in the parameter buffer
   localparam integer WORD_BYTES = 1 << $clog2(arithmetic_pkg::larger(BUS_BYTES, ELEMENT_BYTES * OUTPUTS));
   localparam integer VECTOR_LANES = 1 << $clog2(arithmetic_pkg::larger(LANES, OUTPUTS));
   // A ring of banks that is just a vector wide halves the RAM blocks, but an unaligned vector must be shorter.
@@ -39,10 +42,12 @@ module nnpe #(
 
   /* verilator lint_off UNUSEDSIGNAL */  // the rest is for the sequencer, or is more than a port's users need
   interface_pkg::nnpe_t layer;
+  interface_pkg::tiles_t tiles;
   logic [ELEMENT_BITS*VECTOR_LANES-1:0] vector;
   logic [8*WORD_BYTES-1:0] word;
   /* verilator lint_on UNUSEDSIGNAL */
   assign layer = descriptor[interface_pkg::NNPE_OFFSET+:interface_pkg::NNPE_BITS];
+  assign tiles = descriptor[interface_pkg::TILES_OFFSET+:interface_pkg::TILES_BITS];
 
   nnpe_rules #(.HELD_PIXELS(HELD_PIXELS), .PACKED_ROWS(PACKED_ROWS)) rules (.layer_i(layer), .legal_o(legal));
 
@@ -99,7 +104,18 @@ module nnpe #(
   logic [8:0] read_outputs;
   logic [ELEMENT_BITS-1:0] pad_value_q;
   logic [ELEMENT_BITS*VECTOR_LANES-1:0] unpadded;
-  logic [8*WEIGHT_BYTES*UNITS-1:0] weights;
+  logic [8*WEIGHT_BYTES*UNITS-1:0] stored_weights;
+  logic [WEIGHT_BITS*LANES*UNITS-1:0] weights;
+
+  if (SPARSE == 0) begin : dense
+    assign weights = stored_weights;
+  end else begin : sparse
+    for (genvar number = 0; number < UNITS; number++) begin : unit
+      for (genvar index = LANES / 4 * number; index < LANES / 4 * (number + 1); index++) begin : quad
+        sparse_weights expand (.kept_i(stored_weights[12*index+:12]), .weights_o(weights[16*index+:16]));
+      end
+    end
+  end
 
   for (genvar index = 0; index < PACKED_ROWS; index++) begin : run
     assign vector_addresses[27*index+:27] = read_addresses[27*index+:27] << $clog2(ELEMENT_BYTES);
@@ -162,33 +178,38 @@ module nnpe #(
   );
 
   // A finished sum's ticket: {valid, last of the layer, channels, offset}. A pool's sum is ready in cycle 7,
-  // and a convolution's in cycle 6 + SACC_LATENCY, so its residual is read four cycles before that.
+  // and a convolution's in cycle 6 + SACC_LATENCY. Its residual is read four cycles before that, and its carried
+  // sum one. A product takes a cycle more, the output stage five, and the table two.
   localparam integer TICKET_BITS = 36;
   localparam integer VALID = 35, LAST = 34;
-  logic [TICKET_BITS-1:0] ticket, at_residual, convolved, pooled, summed, result;
-  logic [TICKET_BITS-1:0] before_residual, before_pooled, before_scaled, before_result;
-  logic read_scales, tile_read;
+  localparam logic [TICKET_BITS-1:0] NONE = 0;
+  logic [TICKET_BITS-1:0] ticket, convolving, pooling, at_residual, at_carried, ready, multiplied, summed, scaled, result;
+  logic [TICKET_BITS-1:0] before_residual, before_maximum, before_scaled, before_entry, before_result;
+  logic read_scales, tile_read, convolved_group_ends, pooled_group_ends;
   logic [23:0] read_scale_row;
-  assign ticket = step && sum_ends ? {1'b1, layer_ends, outputs, output_offset} : '0;
-  assign summed = layer.maximum ? '0 : convolved | pooled;
-  assign before_result = layer.maximum ? before_pooled : before_scaled;
+  assign ticket          = step && sum_ends ? {1'b1, layer_ends, outputs, output_offset} : NONE;
+  assign before_residual = layer.maximum ? NONE : convolving | pooling;
+  assign summed          = layer.multiplies ? multiplied : ready;
+  assign before_result   = layer.maximum ? before_maximum : layer.tabulates ? before_entry : before_scaled;
 
-  delay_line #(.BITS(TICKET_BITS), .CYCLES(1 + SACC_LATENCY)) to_residual (
+  delay_line #(.BITS(TICKET_BITS + 1), .CYCLES(1 + SACC_LATENCY)) to_convolving (
       .*,
-      .data_i(layer.pool ? {TICKET_BITS{1'b0}} : ticket),
-      .data_o(before_residual)
+      .data_i({layer.pool ? NONE : ticket, convolve && group_ends}),
+      .data_o({convolving, convolved_group_ends})
   );
-  delay_line #(.BITS(TICKET_BITS), .CYCLES(4)) to_convolved (.*, .data_i(at_residual), .data_o(convolved));
-  delay_line #(.BITS(TICKET_BITS), .CYCLES(6)) to_pooled (
+  delay_line #(.BITS(TICKET_BITS + 1), .CYCLES(2)) to_pooling (
       .*,
-      .data_i(layer.pool ? ticket : {TICKET_BITS{1'b0}}),
-      .data_o(before_pooled)
+      .data_i({layer.pool ? ticket : NONE, step && layer.pool && group_ends}),
+      .data_o({pooling, pooled_group_ends})
   );
+  delay_line #(.BITS(TICKET_BITS), .CYCLES(4)) to_maximum (.*, .data_i(pooling), .data_o(before_maximum));
+  delay_line #(.BITS(TICKET_BITS), .CYCLES(3)) to_carried (.*, .data_i(at_residual), .data_o(at_carried));
   delay_line #(.BITS(TICKET_BITS), .CYCLES(4)) to_scaled (.*, .data_i(summed), .data_o(before_scaled));
-  delay_line #(.BITS(3 * TICKET_BITS), .CYCLES(1)) beside_addresses (
+  delay_line #(.BITS(6 * TICKET_BITS), .CYCLES(1)) a_cycle_on (
       .*,
-      .data_i({before_residual, before_pooled, before_result}),
-      .data_o({at_residual, pooled, result})
+      .data_i({before_residual, at_carried, layer.multiplies ? ready : NONE, layer.tabulates ? before_scaled : NONE,
+               scaled, before_result}),
+      .data_o({at_residual, ready, multiplied, scaled, before_entry, result})
   );
   delay_line #(.BITS(25), .CYCLES(4 + SACC_LATENCY)) to_scales (
       .*,
@@ -198,8 +219,8 @@ module nnpe #(
   delay_line #(.CYCLES(6 + SACC_LATENCY)) to_release (.*, .data_i(convolve && tile_ends), .data_o(tile_read));
 
   logic [64*UNITS-1:0] scales;
-  logic [32*UNITS-1:0] unit_sums, sums;
-  logic [8*UNITS-1:0] values;
+  logic [32*UNITS-1:0] unit_sums, sums, carried, biased;
+  logic [8*UNITS-1:0] values, entries;
   logic [3:0] scaling_q;
 
   vector_units #(
@@ -234,28 +255,72 @@ module nnpe #(
     );
   end
 
+  carried_sums #(.UNITS(UNITS), .ROWS(CARRIED_ROWS)) carry (
+      .*,
+      .start_i(start),
+      .read_i (at_carried[VALID] && layer.resumes),
+      .sums_o (carried),
+      .write_i(scaling_q[1] && layer.suspends),
+      .sums_i (biased)
+  );
+
+  // Every unit's table takes an entry, a cycle late.
+  logic fill_table_q;
+  logic [7:0] fill_index_q, fill_entry_q;
+  always_ff @(posedge clk_i) begin
+    fill_table_q <= result[VALID] && layer.fills_table;
+    if (layer.fills_table) {fill_index_q, fill_entry_q} <= {result[7:0], maxima[7:0]};
+  end
+
   for (genvar index = 0; index < UNITS; index++) begin : unit
     logic [7:0] residual;
+    logic [31:0] sum;
     assign residual = lane_pkg::to_byte(LANE_TYPE, 32'(word[ELEMENT_BITS*index+:ELEMENT_BITS]));
+
+    sum_source source (
+        .clk_i,
+        .sum_i                (layer.pool ? pool_sums[32*index+:32] : sums[32*index+:32]),
+        .carried_i            (carried[32*index+:32]),
+        .factors_valid_i      (ready[VALID] && layer.multiplies),
+        .residual_i           (residual),
+        .resumes_i            (layer.resumes),
+        .multiplies_i         (layer.multiplies),
+        .input_zero_point_i   (layer.pad_value),
+        .residual_zero_point_i(layer.residual_zero_point),
+        .sum_o                (sum)
+    );
 
     output_stage scaler (
         .*,
         .enable_i             ({scaling_q, summed[VALID]}),
-        .sum_i                (layer.pool ? pool_sums[32*index+:32] : sums[32*index+:32]),
+        .sum_i                (sum),
         .scale_i              (layer.pool ? {11'b0, layer.pool_shift, layer.pool_multiplier, layer.pool_bias}
                                           : scales[64*index+:64]),
-        .residual_i           (layer.add_residual ? residual : layer.residual_zero_point),
+        .residual_i           (layer.reads_residual && !layer.multiplies ? residual : layer.residual_zero_point),
         .zero_point_i         (layer.zero_point),
         .lowest_i             (layer.lowest),
         .residual_zero_point_i(layer.residual_zero_point),
         .residual_multiplier_i(layer.residual_multiplier),
+        .biased_o             (biased[32*index+:32]),
         .value_o              (values[8*index+:8])
+    );
+
+    activation_table activation (
+        .clk_i,
+        .write_i      (fill_table_q),
+        .write_index_i(fill_index_q),
+        .entry_i      (fill_entry_q),
+        .read_i       (scaled[VALID]),
+        .index_i      (values[8*index+:8]),
+        .entry_o      (entries[8*index+:8])
     );
   end
 
-  assign produced = result[VALID];
+  logic [8*UNITS-1:0] activated;
+  assign activated = layer.tabulates ? entries : values;
+  assign produced  = result[VALID] && !layer.suspends && !layer.fills_table;
   assign {trace_bytes_o, trace_offset_o} = result[LAST-1:0];
-  assign output_values = layer.maximum ? (8 * OUTPUTS)'(maxima) : (8 * OUTPUTS)'(values);
+  assign output_values = layer.maximum ? (8 * OUTPUTS)'(maxima) : (8 * OUTPUTS)'(activated);
 
   // Loads and the store use the buffers while the datapath does not.
   logic [26:0] input_fill_q, residual_fill_q, store_q;
@@ -264,7 +329,7 @@ module nnpe #(
   logic executing_q, loading, read_residual;
   assign loading       = load_beat[0] || load_beat[1];
   assign word_buffer   = executing_q ? layer.residual_buffer : layer.output_buffer;
-  assign read_residual = at_residual[VALID] && layer.add_residual;
+  assign read_residual = at_residual[VALID] && layer.reads_residual;
   assign fetched       = fetching_q[3];
   assign fetched_word  = word[8*BUS_BYTES-1:0];
 
@@ -274,7 +339,7 @@ module nnpe #(
     if (fetch) store_q <= store_q + 27'(BUS_BYTES);
     if (start) executing_q <= 1;
     if (decoded || done) executing_q <= 0;
-    if (decoded) {input_fill_q, residual_fill_q, store_q} <= 0;
+    if (decoded) {input_fill_q, residual_fill_q, store_q} <= {executes ? 27'd0 : layer.input_address, 54'd0};
     fetching_q <= {fetching_q[2:0], fetch};
     scaling_q  <= {scaling_q[2:0], summed[VALID]};
     done       <= result[LAST];
@@ -282,8 +347,13 @@ module nnpe #(
   end
 
   logic [26:0] residual_address_q, output_address_q;
+  logic [24:0] residual_channel_q, residual_offset;
+  assign residual_offset = layer.broadcasts ? residual_channel_q : before_residual[24:0];
+
   always_ff @(posedge clk_i) begin
-    residual_address_q <= 27'(layer.residual_address) + 27'(before_residual[24:0]) << $clog2(ELEMENT_BYTES);
+    if (convolved_group_ends || pooled_group_ends) residual_channel_q <= residual_channel_q + 25'(UNITS);
+    if (start) residual_channel_q <= 0;
+    residual_address_q <= 27'(layer.residual_address) + 27'(residual_offset) << $clog2(ELEMENT_BYTES);
     output_address_q   <= 27'(layer.output_address) + 27'(before_result[24:0]) << $clog2(ELEMENT_BYTES);
   end
 
@@ -327,9 +397,9 @@ module nnpe #(
       .*,
       .decoded_i        (decoded),
       .start_i          (start),
-      .tiles_i          (descriptor[interface_pkg::TILES_OFFSET+:interface_pkg::TILES_BITS]),
-      .resident_row_i   (layer.resident_row),
-      .resident_group_i (layer.resident_group),
+      .tiles_i          (tiles),
+      .resident_row_i   (tiles.address[23:0]),
+      .resident_group_i (tiles.beats[23:0]),
       .request_o        (tile_valid),
       .address_o        (tile_address),
       .beats_o          (tile_beats),
@@ -348,13 +418,15 @@ module nnpe #(
       .release_i        (tile_read),
       .read_weights_i   (read_weights),
       .weight_row_i     (read_weight_row),
-      .weights_o        (weights),
+      .weights_o        (stored_weights),
       .read_scales_i    (read_scales),
       .scale_row_i      (read_scale_row),
       .scales_o         (scales)
   );
 
   logic [31:0] lanes_read, residuals_read;
+  logic [10:0] resumed_bytes;
+  assign resumed_bytes  = layer.resumes ? {summed[33:25], 2'b0} : 11'd0;
   assign lanes_read     = 32'(vector_bytes) / ELEMENT_BYTES;
   assign residuals_read = 32'(residual_bytes) / ELEMENT_BYTES;
 
@@ -369,9 +441,10 @@ module nnpe #(
       .byte_ops_i        (layer.pool ? lanes_read : 32'd0),
       .bit_ops_i         (32'd0),
       .multiplies_i      (32'(summed[33:25]) + residuals_read),
-      .data_read_bytes_i (32'(vector_bytes) + 32'(residual_bytes)),
-      .data_write_bytes_i(32'(output_bytes)),
-      .table_read_bytes_i((read_weights ? UNITS * WEIGHT_BYTES : 0) + (read_scales ? 8 * UNITS : 0)),
+      .data_read_bytes_i (32'(vector_bytes) + 32'(residual_bytes) + 32'(resumed_bytes)),
+      .data_write_bytes_i(layer.suspends ? 32'({trace_bytes_o, 2'b0}) : 32'(output_bytes)),
+      .table_read_bytes_i((read_weights ? UNITS * WEIGHT_BYTES : 0) + (read_scales ? 8 * UNITS : 0) +
+                          32'(scaled[33:25])),
       .awaiting_frame_i  (1'b0),
       .frame_begins_i    (1'b0),
       .captured_frame_i  (32'd0),

@@ -12,6 +12,7 @@ module nnpe_windows #(
 
     output logic        pass_begins_o,
     output logic        pass_ends_o,
+    output logic        last_column_o,
     output logic        last_pixel_o,
     output logic [17:0] top_row_o,  // above the image it wraps, and so compares as too large
     output logic [26:0] left_column_o,
@@ -26,20 +27,20 @@ module nnpe_windows #(
   logic [PLACE_BITS-1:0] place_q, next_place;
   logic [26:0] line_corner, first_column_q, first_corner_q;
   logic [15:0] columns_left, rows_left;
-  logic last_column, last_row, advances;
-  assign {top_row_o, left_column_o, corner_o, line_corner, columns_left, last_column, rows_left, last_row} = place_q;
-  assign last_pixel_o = last_column && last_row;
+  logic last_row, advances;
+  assign {top_row_o, left_column_o, corner_o, line_corner, columns_left, last_column_o, rows_left, last_row} = place_q;
+  assign last_pixel_o = last_column_o && last_row;
 
   logic [26:0] first_column, first_corner, next_line_corner;
   assign first_column     = start_i ? layer.first_column : first_column_q + 27'(shift_i);
   assign first_corner     = start_i ? layer.input_address + layer.first_column : first_corner_q + 27'(shift_i);
-  assign next_line_corner = line_corner + layer.line_step;
+  assign next_line_corner = line_corner + {2'b0, layer.line_step};
 
   always_comb begin
     if (start_i || last_pixel_o) begin
       next_place = {layer.first_row, first_column, first_corner, first_corner, layer.output_columns,
                     layer.output_columns == 1, layer.output_rows, layer.output_rows == 1};
-    end else if (last_column) begin
+    end else if (last_column_o) begin
       next_place = {top_row_o + {6'b0, layer.row_stride}, first_column_q, next_line_corner, next_line_corner,
                     layer.output_columns, layer.output_columns == 1, rows_left - 16'd1, rows_left == 2};
     end else begin

@@ -9,7 +9,7 @@ namespace hydrate {
 
 void Findings::compare(const char* kind, const Place& place, bool stored, Cycle cycle, const Values& one,
                        const Values& other) {
-  verdict_.compared[kind] += std::ssize(one.bytes);
+  count(kind, std::ssize(one.bytes));
   if (one.bytes.size() != other.bytes.size()) {
     return add(1, place, cycle,
                fmt::format("bytes {}: {} {}, {} {}", stored ? "stored" : "computed", one.side,

@@ -15,9 +15,11 @@ class Findings {
 
   bool diverged() const { return verdict_.mismatches > 0; }
 
+  void count(const char* kind, std::int64_t comparisons) { verdict_.compared[kind] += comparisons; }
+
   template <typename Describe>
   void check(const char* kind, bool equal, const Place& place, Cycle cycle, Describe describe) {
-    ++verdict_.compared[kind];
+    count(kind, 1);
     if (!equal) add(1, place, cycle, describe());
   }
 

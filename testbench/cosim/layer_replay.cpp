@@ -5,6 +5,7 @@
 #include "model/base/error.hpp"
 #include "model/base/spelling.hpp"
 #include "model/kernels/elements.hpp"
+#include "model/network/graph.hpp"
 #include "testbench/cosim/places.hpp"
 
 namespace hydrate {
@@ -14,16 +15,12 @@ const TaskInfo& find_task(const Program& program, const std::string& name) {
   std::vector<std::string> names;
   for (const TaskInfo& task : program.tasks) {
     if (task.name == name) return task;
-    names.push_back(task.name);
+    if (!task.continues) names.push_back(task.name);
   }
   refuse("there is no layer '{}'; the nearest is '{}'", name, nearest(name, names));
 }
 
-// Its bytes, with the widest elements.
-std::int64_t largest_tensor(const Network& network) {
-  const auto elements = [](const Layer& layer) { return layer.output.shape.elements(); };
-  return round_up(sizeof(float) * elements(std::ranges::max(network.layers, {}, elements)), 4096);
-}
+std::int64_t scratch_bytes(const Design& design) { return round_up(design.nnpe.buffer_kib * 1024, 4096); }
 
 }  // namespace
 
@@ -37,7 +34,10 @@ LayerReplay::LayerReplay(const Workload& workload, const Network& network, const
       observer_(observers),
       jobs_(workload.program, workload.design, workload.training_frames) {}
 
-std::int64_t LayerReplay::scratch_bytes(const Network& network) { return 2 * largest_tensor(network); }
+void LayerReplay::make_room(Program& program, const Design& design) {
+  program.memory_bytes += scratch_bytes(design);
+  program.tasks.push_back({"replayed input", Design::kNnpeEngine, true});
+}
 
 void LayerReplay::boot(Processor& cpu) { cpu.spawn(run(cpu)); }
 
@@ -60,8 +60,10 @@ Task LayerReplay::run(Processor& cpu) {
     co_await driver.await_armed();
     cpu.port().start_camera(cpu.now() + 1);
     co_await driver.await_completion(completion);
-  } else if (engine == Design::kNnpeEngine && !task_.loads_tables) {
-    co_await driver.run(cnn_job(cpu), completion);
+  } else if (is_graph_layer()) {
+    const std::vector<TensorId> inputs = tensors_read(network_.layers[task_.layer]);
+    for (const TensorId id : inputs) co_await provide(cpu, driver, id);
+    co_await driver.run(layer_job(), completion);
   } else if (!task_.loads_tables) {
     const std::int64_t first = engine == workload_.design.post_engine() ? frame_ : frame_ * program.window;
     for (int step = 0; step < (engine == workload_.design.post_engine() ? 1 : program.window); ++step) {
@@ -87,33 +89,47 @@ Task LayerReplay::run(Processor& cpu) {
 ByteView LayerReplay::input(int step) const {
   if (task_.engine == workload_.design.post_engine()) return bytes_of(values_.window.distances);
   const int layer = task_.engine - Design::lstm_engine(0);
-  return layer == 0 ? values_.features[step] : values_.window.hidden[layer - 1][step];
+  return layer == 0 || !network_.is_video_pipeline() ? values_.features[step]
+                                                     : values_.window.hidden[layer - 1][step];
 }
 
-// What earlier layers would have left on chip, the layer's first descriptor loads from scratch memory.
-Job LayerReplay::cnn_job(Processor& cpu) const {
+bool LayerReplay::is_graph_layer() const {
+  const int last_engine = network_.is_video_pipeline() ? Design::kNnpeEngine : Design::lstm_engine(0);
+  return !task_.loads_tables && task_.engine >= Design::kNnpeEngine && task_.engine <= last_engine;
+}
+
+// What earlier layers would have left on chip is loaded from scratch memory.
+Task LayerReplay::provide(Processor& cpu, Driver& driver, TensorId id) const {
   const Program& program = workload_.program;
-  Job job = jobs_.job(Design::kNnpeEngine, frame_);
-  std::erase_if(job.descriptors, [&](const Descriptor& band) {
-    return program.tasks[band.get<Header>().tag].layer != task_.layer;
-  });
-  const auto provide = [&](TensorId tensor, std::int64_t& address, std::int64_t& beats, Address scratch) {
-    const Bytes bytes = elements_of(values_.tensors[tensor], workload_.design.activation_bytes());
-    if (beats == 0) {
-      address = scratch;
-      beats = ceil_div(std::ssize(bytes), workload_.design.bus_bytes());
+  const Design& design = workload_.design;
+  const Bytes bytes = elements_of(values_.tensors[id], design.activation_bytes());
+  const TensorHome& home = program.homes[id];
+  if (!home.buffer) {
+    cpu.write_memory(id == 0 ? program.frames[frame_] : home.address, bytes);
+    co_return;
+  }
+  const Header header{.tag = std::ssize(program.tasks) - 1,
+                      .load0_address = program.memory_bytes - scratch_bytes(design),
+                      .load0_beats = ceil_div(std::ssize(bytes), design.bus_bytes())};
+  cpu.write_memory(header.load0_address, bytes);
+  const Job load{{Descriptor().set(header).set(NnpeTask{.input_buffer = *home.buffer})}, frame_};
+  Completion completion;
+  co_await driver.run(load, completion);
+}
+
+Job LayerReplay::layer_job() const {
+  const std::vector<EngineJob> all =
+      network_.is_video_pipeline() ? std::vector{EngineJob{task_.engine, jobs_.job(task_.engine, frame_)}}
+                                   : jobs_.sample(frame_);
+  Job own{.frame = frame_};
+  for (const auto& [engine, job] : all) {
+    for (std::size_t index = 0; engine == task_.engine && index < job.descriptors.size(); ++index) {
+      if (workload_.program.tasks[job.descriptors[index].get<Header>().tag].layer != task_.layer) continue;
+      own.descriptors.push_back(job.descriptors[index]);
+      if (!job.steps.empty()) own.steps.push_back(job.steps[index]);
     }
-    cpu.write_memory(address, bytes);
-  };
-  const Layer& layer = network_.layers[task_.layer];
-  job.descriptors[0].edit<Header>([&](Header& header) {
-    const Address scratch = program.memory_bytes - scratch_bytes(network_);
-    provide(layer.input, header.load0_address, header.load0_beats, scratch);
-    if (layer.residual) {
-      provide(*layer.residual, header.load1_address, header.load1_beats, scratch + largest_tensor(network_));
-    }
-  });
-  return job;
+  }
+  return own;
 }
 
 std::unique_ptr<FrameSource> still(Picture picture) {

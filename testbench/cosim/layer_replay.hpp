@@ -17,12 +17,14 @@ class LayerReplay : public Software {
   void boot(Processor& cpu) override;
   std::string unfinished() const override { return "the layer was started and has not interrupted"; }
 
-  // Memory that it needs beyond the program's.
-  static std::int64_t scratch_bytes(const Network& network);
+  // Adds the memory and the tag that a replay needs.
+  static void make_room(Program& program, const Design& design);
 
  private:
   Task run(Processor& cpu);
-  Job cnn_job(Processor& cpu) const;
+  bool is_graph_layer() const;  // one of Network::layers
+  Task provide(Processor& cpu, Driver& driver, TensorId id) const;
+  Job layer_job() const;
   ByteView input(int step) const;
 
   const Workload& workload_;

@@ -2,6 +2,8 @@
 
 #include <fmt/core.h>
 
+#include "model/control/driver.hpp"
+
 namespace hydrate {
 
 Place PlaceQueue::retire(int engine) {
@@ -13,9 +15,14 @@ Place PlaceQueue::retire(int engine) {
 std::string PlaceNames::name(const Place& place) const {
   const Divergence where = divergence(place, 0);
   if (!where.frame) return where.layer.empty() ? where.block : where.layer;
-  const bool has_steps = place.engine >= Design::lstm_engine(0) && place.engine <= design_.hd_engine();
-  return fmt::format("frame {}, {}, {}", place.frame, where.block,
-                     has_steps ? fmt::format("step {}", place.step) : where.layer);
+  const bool on_lstm = place.engine >= Design::lstm_engine(0) && place.engine < design_.hd_engine();
+  std::string work = where.layer;
+  if (network_.is_video_pipeline()) {
+    if (on_lstm || place.engine == design_.hd_engine()) work = fmt::format("step {}", place.step);
+  } else if (on_lstm) {
+    work += place.step == kNoStep ? ", weights" : fmt::format(", step {}", place.step);
+  }
+  return fmt::format("frame {}, {}, {}", place.frame, where.block, work);
 }
 
 Divergence PlaceNames::divergence(const Place& place, Cycle cycle) const {
@@ -40,9 +47,10 @@ std::string PlaceNames::element(const Place& place, bool stored, std::int64_t of
   if (place.engine == Design::kPreEngine || place.engine == Design::kNnpeEngine) {
     const TaskInfo& task = program_.tasks[place.tag];
     const Shape& shape = network_.tensor(place.engine == Design::kPreEngine ? 0 : task.layer + 1).shape;
-    const std::int64_t pixel = (task.first_output + offset) / shape.channels;
+    const std::int64_t index = task.part.count() > 0 ? task.part.element(offset) : offset;
+    const std::int64_t pixel = index / shape.channels;
     return fmt::format("pixel ({},{}), channel {}", pixel / shape.width, pixel % shape.width,
-                       offset % shape.channels);
+                       index % shape.channels);
   }
   if (place.engine == design_.post_engine())
     return fmt::format("result word {}, byte {}", offset / 4, offset % 4);

@@ -3,18 +3,26 @@
 #include <numeric>
 
 #include "model/base/error.hpp"
+#include "model/network/evaluation.hpp"
 
 namespace hydrate {
 
 FrameValues ReferenceFrames::compute(std::int64_t frame, std::int64_t camera_frame) {
-  constexpr int kFramesInFlight = 8;
-  FrameValues values;
+  Picture picture;
   for (; frames_read_ <= camera_frame; ++frames_read_) {
-    auto picture = clip_->next();
-    if (!picture) refuse("there is no frame {}: the video has {}", camera_frame, frames_read_);
-    values.picture = std::move(*picture);
+    auto next = clip_->next();
+    if (!next) refuse("there is no frame {}: the video has {}", camera_frame, frames_read_);
+    picture = std::move(*next);
   }
-  values.tensors = reference_.tensors(values.picture);
+  FrameValues values = compute_from(frame, frame_of(network_, picture));
+  values.picture = std::move(picture);
+  return values;
+}
+
+FrameValues ReferenceFrames::compute_from(std::int64_t frame, Bytes input) {
+  constexpr int kFramesInFlight = 8;
+  FrameValues values{.tensors = reference_.tensors(std::move(input))};
+  if (!network_.has_classifier()) return values;
   features_[frame] = values.tensors.back();
   features_.erase(frame - network_.window - kFramesInFlight);
   for (std::int64_t earlier = frame + 1 - network_.window; earlier <= frame; ++earlier) {
@@ -25,8 +33,7 @@ FrameValues ReferenceFrames::compute(std::int64_t frame, std::int64_t camera_fra
   return values;
 }
 
-std::vector<std::uint32_t> ReferenceFrames::projection(ByteView features) const {
-  const LstmLayer& layer = network_.lstm.front();
+std::vector<std::uint32_t> projection_of(const LstmLayer& layer, ByteView features) {
   std::vector<std::uint32_t> sums(kGates * layer.hidden);
   for (std::size_t row = 0; row < sums.size(); ++row) {
     sums[row] = std::inner_product(features.begin(), features.end(),

@@ -71,7 +71,7 @@ void make_library(const fs::path& objects, const RtlOptions& options) {
 }  // namespace
 
 fs::path build_rtl(const RtlModule& module, const RtlOptions& options, const Progress& progress) {
-  Sources sources = read_sources(options.folder);
+  SourceFiles sources = read_sources(options.folder);
   sources["adapter.cpp"] = read_file(data_folder() / "testbench/cosim/adapter/adapter.cpp.in");
   sources["printf.h"] = "int hydrate_printf(const char* format, ...);\n";
   const std::vector<std::string> command = verilator_command(module, options);

@@ -30,6 +30,8 @@ Numbers nnpe(const Design::Nnpe& keys) {
           {"ULTRA_BUFFERS", keys.ultra_buffers},
           {"PARAMETER_ROWS", keys.parameter_rows},
           {"RESIDENT_ROWS", keys.resident_rows},
+          {"CARRIED_ROWS", keys.carried_rows},
+          {"SPARSE", keys.sparse},
           {"HELD_PIXELS", keys.held_pixels},
           {"PACKED_ROWS", keys.packed_rows}};
 }

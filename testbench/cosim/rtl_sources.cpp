@@ -10,12 +10,12 @@ namespace hydrate {
 
 namespace fs = std::filesystem;
 
-Sources read_sources(const std::optional<fs::path>& folder) {
+SourceFiles read_sources(const std::optional<fs::path>& folder) {
   const fs::path rtl = folder.value_or(data_folder() / "rtl");
   if (!fs::is_regular_file(rtl / "hydrate.f")) {
     refuse("{}: this is no copy of rtl/, since it has no hydrate.f that lists its files", rtl.string());
   }
-  Sources sources;
+  SourceFiles sources;
   for (const auto& entry : fs::recursive_directory_iterator(rtl)) {
     if (!entry.is_regular_file()) continue;  // such as an editor's lock
     const auto extension = entry.path().extension();
@@ -25,7 +25,7 @@ Sources read_sources(const std::optional<fs::path>& folder) {
   return sources;
 }
 
-void write_sources(const fs::path& folder, const Sources& sources) {
+void write_sources(const fs::path& folder, const SourceFiles& sources) {
   for (const auto& [path, text] : sources) {
     std::error_code ignored;  // write_file names the cause
     fs::create_directories((folder / path).parent_path(), ignored);
@@ -33,7 +33,7 @@ void write_sources(const fs::path& folder, const Sources& sources) {
   }
 }
 
-std::string identity_of(const Sources& sources) {
+std::string identity_of(const SourceFiles& sources) {
   std::string identity;
   for (const auto& [path, text] : sources) identity += fmt::format("\n{} {}", path.string(), hash_of(text));
   return identity;

@@ -8,15 +8,15 @@
 
 namespace hydrate {
 
-using Sources = std::map<std::filesystem::path, std::string>;
+using SourceFiles = std::map<std::filesystem::path, std::string>;
 
 // From a user's copy of rtl/, or else the shipped one. Each path begins with rtl/.
-Sources read_sources(const std::optional<std::filesystem::path>& folder);
+SourceFiles read_sources(const std::optional<std::filesystem::path>& folder);
 
-void write_sources(const std::filesystem::path& folder, const Sources& sources);
+void write_sources(const std::filesystem::path& folder, const SourceFiles& sources);
 
 // A line for each file, with its hash.
-std::string identity_of(const Sources& sources);
+std::string identity_of(const SourceFiles& sources);
 
 void make_cache_folder(const std::filesystem::path& folder);
 

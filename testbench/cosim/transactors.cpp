@@ -61,8 +61,7 @@ void EngineTracer::sample(Cycle next) {
     const std::size_t offset = layer_->offset.get() * item_bytes_;
     const std::size_t bytes =
         std::min<std::size_t>(layer_->bytes.get() * item_bytes_, layer_->data.bytes().size());
-    if (computed_.size() < offset + bytes) computed_.resize(offset + bytes);
-    std::copy_n(layer_->data.bytes().begin(), bytes, computed_.data() + offset);
+    computed_.insert(computed_.end(), layer_->data.bytes().begin(), layer_->data.bytes().begin() + bytes);
     computed_stamps_.push_back({static_cast<std::int64_t>(offset), static_cast<std::int64_t>(bytes), next});
   } else if (item_) {
     stored_stamps_.push_back({.cycle = next});
@@ -74,6 +73,7 @@ void EngineTracer::sample(Cycle next) {
   }
   if (!retired_) return;
 
+  if (layer_) pack_outputs();
   // What is stored shows how long an item is.
   for (std::int64_t offset = 0; Stamp & stamp : stored_stamps_) {
     stamp.bytes = ceil_div(std::ssize(stored_), std::ssize(stored_stamps_));
@@ -89,6 +89,25 @@ void EngineTracer::sample(Cycle next) {
   }
   observer_.on_retirement(retirement);
   forget();
+}
+
+// A descriptor's outputs may lie apart in their tensor, and retire packed.
+void EngineTracer::pack_outputs() {
+  struct Item {
+    Stamp* stamp;
+    std::int64_t first;  // in computed_, which is in the order of time
+  };
+  std::vector<Item> items;
+  items.reserve(computed_stamps_.size());
+  for (std::int64_t first = 0; Stamp & stamp : computed_stamps_)
+    items.push_back({&stamp, std::exchange(first, first + stamp.bytes)});
+  std::ranges::stable_sort(items, {}, [](const Item& item) { return item.stamp->offset; });
+  Bytes packed;
+  for (const auto& [stamp, first] : items) {
+    stamp->offset = std::ssize(packed);
+    packed.insert(packed.end(), computed_.begin() + first, computed_.begin() + first + stamp->bytes);
+  }
+  computed_ = std::move(packed);
 }
 
 void EngineTracer::forget() {

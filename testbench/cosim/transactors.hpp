@@ -65,6 +65,8 @@ class EngineTracer {
     Pin valid, bits;
   };
 
+  void pack_outputs();
+
   Observer& observer_;
   int engine_;
   int item_bytes_;

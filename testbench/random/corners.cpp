@@ -4,6 +4,7 @@
 #include <set>
 
 #include "model/compiler/kernel_rows.hpp"
+#include "model/compiler/placement.hpp"
 #include "model/compiler/program.hpp"
 #include "model/design/buffer_shape.hpp"
 #include "model/network/evaluation.hpp"
@@ -84,12 +85,19 @@ Corners graph_corners(const Design& design, const Network& network) {
          return input_of(layer).channels % design.nnpe.lanes != 0;
        })},
       {"vectors shortened by a bank", any_convolution([&](const Layer& layer) {
-         const int step = BufferShape(design).step_lanes(input_of(layer).channels);
+         const int step =
+             BufferShape(design).step_lanes(input_of(layer).channels % BufferShape::kBankBytes != 0);
          return step < design.nnpe.lanes && layer.window.width * input_of(layer).channels > step;
        })},
       {"1x1 image", any_layer([&](const Layer& layer) { return input_of(layer).pixels() == 1; })},
       {"max pool", any_layer([](const Layer& layer) { return layer.kind == LayerKind::kMaxPool; })},
       {"average pool", any_layer([](const Layer& layer) { return layer.kind == LayerKind::kAveragePool; })},
+      {"average without its padding", any_layer([](const Layer& layer) { return !layer.counts_padding; })},
+      {"groups", any_layer([](const Layer& layer) { return layer.groups > 1; })},
+      {"dilation", any_layer([](const Layer& layer) { return layer.window.reach_x() > layer.window.width; })},
+      {"gather", any_layer([](const Layer& layer) { return layer.kind == LayerKind::kGather; })},
+      {"concatenation", any_layer([](const Layer& layer) { return !layer.further_inputs.empty(); })},
+      {"sparse weights", design.nnpe.sparse},
       {"residual from the frame", any_layer([](const Layer& layer) { return layer.residual == 0; })},
       {"residual from far back",
        any_layer([](const Layer& layer) { return layer.residual && layer.input - *layer.residual > 2; })},
@@ -113,21 +121,36 @@ Corners memory_corners(const Design& design, const Network& network) {
     return std::ranges::any_of(program.cnn,
                                [&](const Descriptor& task) { return holds(task.get<Header>()); });
   };
+  const auto any_task = [&](std::int64_t NnpeTask::*flag) {
+    return std::ranges::any_of(program.cnn,
+                               [&](const Descriptor& task) { return task.get<NnpeTask>().*flag != 0; });
+  };
+  const Placement placement = place_tensors(network, design);
+  const auto any_feed = [&](Feed feed) {
+    return std::ranges::any_of(placement.layers,
+                               [&](const LayerPlan& plan) { return plan.tiling.feed == feed; });
+  };
   const auto crosses_a_page = [](Address address, std::int64_t bytes) {
     return address % 4096 + bytes > 4096;
   };
-  return {{"spill", any_header([&](const Header& header) {
-             return header.store_bytes > 0 &&
-                    program.tasks[header.tag].layer + 1 < std::ssize(network.layers);
-           })},
-          {"resident CNN weights", !program.cnn_tables.empty()},
-          {"bands", program.cnn.size() > network.layers.size()},
-          {"load across 4 KiB", any_header([&](const Header& header) {
-             return crosses_a_page(header.load0_address, header.load0_beats * design.bus_bytes());
-           })},
-          {"store across 4 KiB", any_header([&](const Header& header) {
-             return crosses_a_page(header.store_address, header.store_bytes);
-           })}};
+  return {
+      {"spill", any_header([&](const Header& header) {
+         return header.store_bytes > 0 && program.tasks[header.tag].layer + 1 < std::ssize(network.layers);
+       })},
+      {"resident CNN weights", !program.cnn_tables.empty()},
+      {"several tiles", any_header([](const Header& header) { return header.store_address % 1024 != 0; })},
+      {"a load for each kernel row", any_feed(Feed::kStrips)},
+      {"a load for each piece", any_feed(Feed::kEachPiece)},
+      {"carried sums", any_task(&NnpeTask::suspends)},
+      {"activation table", any_task(&NnpeTask::tabulates)},
+      {"product", any_task(&NnpeTask::multiplies)},
+      {"broadcast", any_task(&NnpeTask::broadcasts)},
+      {"load across 4 KiB", any_header([&](const Header& header) {
+         return crosses_a_page(header.load0_address, header.load0_beats * design.bus_bytes());
+       })},
+      {"store across 4 KiB", any_header([&](const Header& header) {
+         return crosses_a_page(header.store_address, header.store_bytes);
+       })}};
 }
 
 Corners run_corners(const RandomCase& drawn, const CaseReport& report) {

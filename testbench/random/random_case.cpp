@@ -80,7 +80,8 @@ RandomCase random_case(std::uint32_t seed) {
   constexpr int kSamples = 6;
   Dice dice(seed, Topic::kRun);
   RandomCase drawn{random_outline(seed), seed};
-  draw_values(seed, drawn.network, random_clip(seed, drawn.design.camera, kSamples));
+  draw_values(seed, drawn.network, random_clip(seed, drawn.design.camera, kSamples),
+              drawn.design.nnpe.sparse);
   // The longer clips go round every ring and every set of slots.
   const int classified = dice.one_in(6) ? dice.between(5, 9) : dice.between(1, 4);
   drawn.clip = random_clip(seed, drawn.design.camera, drawn.training_frames + classified);

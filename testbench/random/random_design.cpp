@@ -133,6 +133,8 @@ void draw_hardware(Design& design, std::uint32_t hardware) {
   draw_lane_type(design, dealer);
   draw_hd_options(design.hd, dealer);
   draw_reuse(design, dealer, dice);
+  design.nnpe.carried_rows = dealer.deal({2, 3, 13, 40, 512, 4096});
+  design.nnpe.sparse = dealer.deal({0, 0, 1}) != 0 && shifts(design.lane.type);
 }
 
 // Times are drawn in cycles, which are what a case costs.

@@ -4,6 +4,7 @@
 #include <limits>
 
 #include "model/network/evaluation.hpp"
+#include "model/network/graph.hpp"
 #include "model/network/scaling.hpp"
 #include "testbench/random/dice.hpp"
 
@@ -14,13 +15,13 @@ using Sums = std::vector<std::int32_t>;
 
 class ValueDrawer {
  public:
-  ValueDrawer(std::uint32_t seed, Network& network)
-      : dice_(seed, Topic::kValues), network_(network), extreme_(dice_.one_in(4)) {}
+  ValueDrawer(std::uint32_t seed, Network& network, bool pruned)
+      : dice_(seed, Topic::kValues), network_(network), pruned_(pruned), extreme_(dice_.one_in(4)) {}
 
   void draw(std::span<const Picture> samples) {
     draw_colours();
     for (const Picture& picture : samples) tensors_.push_back({frame_of(network_, picture)});
-    for (Layer& layer : network_.layers) draw_layer(layer);
+    for (int index = 0; index < network_.last_tensor(); ++index) draw_layer(index);
     std::vector<Bytes> inputs;
     inputs.reserve(tensors_.size());
     for (const auto& tensors : tensors_) inputs.push_back(tensors.back());
@@ -81,38 +82,49 @@ class ValueDrawer {
     return sums;
   }
 
-  // An average pool sums as a convolution of ones does, so one channel of that stands for all.
   Sums sample_sums(const Layer& layer) const {
-    Geometry geometry = network_.geometry(layer);
-    std::vector<std::int8_t> weights = layer.weights;
-    if (layer.kind == LayerKind::kAveragePool) {
-      geometry.output.channels = 1;
-      for (std::int64_t index = 0; index < geometry.weights_per_output(); ++index)
-        weights.push_back(index % geometry.input.channels == 0 ? 1 : 0);
-    }
-    const Convolution kernel(geometry, weights);
+    std::optional<Convolution> kernel;
     Sums sums;
-    for (const auto& tensors : tensors_)
-      sums = sums_of(kernel, tensors[layer.input], geometry.output.elements(), std::move(sums));
+    for (const auto& tensors : tensors_) {
+      const Sums more = hydrate::sums_of(network_, layer, tensors, kernel);
+      sums.insert(sums.end(), more.begin(), more.end());
+    }
     return sums;
   }
 
-  void draw_layer(Layer& layer) {
-    layer.output.zero_point = network_.tensor(layer.input).zero_point;
-    if (layer.kind != LayerKind::kMaxPool) {
+  void draw_filters(Layer& layer) {
+    layer.weights = draw_weights(weight_count(network_, layer));
+    if (!pruned_ || network_.geometry(layer).input.channels / layer.groups % 4 != 0) return;
+    for (std::size_t quad = 0; quad < layer.weights.size(); quad += 4) {
+      const int lane = dice_.below(4);
+      layer.weights[quad + lane] = 0;
+      layer.weights[quad + (lane + dice_.between(1, 3)) % 4] = 0;
+    }
+  }
+
+  void draw_layer(int index) {
+    Layer& layer = network_.layers[index];
+    const TensorId owner = owners_[index + 1];
+    layer.output.zero_point = owner <= index ? network_.tensor(owner).zero_point : draw_zero_point();
+    if (layer.kind == LayerKind::kConstant) layer.values = dice_.bytes(layer.output.shape.elements());
+    if (layer.has_output_stage()) {
       const int channels = layer.kind == LayerKind::kConvolution ? layer.output.shape.channels : 1;
-      layer.output.zero_point = draw_zero_point();
-      layer.relu = layer.output.zero_point < 160 ? dice_.one_in(2) : goes_to_extremes();
-      if (layer.kind == LayerKind::kConvolution)
-        layer.weights = draw_weights(channels * network_.geometry(layer).weights_per_output());
-      int centre = 128 - (layer.relu ? layer.output.zero_point / 2 : layer.output.zero_point);
-      if (layer.residual) {
+      if (layer.table) layer.table = {1, draw_zero_point(), dice_.bytes(256)};
+      const int zero_point = network_.output_stage(layer).zero_point;
+      layer.relu = zero_point < 160 ? dice_.one_in(2) : goes_to_extremes();
+      if (layer.kind == LayerKind::kConvolution) draw_filters(layer);
+      int centre = 128 - (layer.relu ? zero_point / 2 : zero_point);
+      if (layer.residual && layer.kind != LayerKind::kMultiply) {
         layer.residual_multiplier = goes_to_extremes() ? dice_.size(0, (1 << kResidualMultiplierBits) - 1)
                                                        : dice_.between(2000, 20000);
         const int typical = 128 - network_.tensor(*layer.residual).zero_point;
         centre -= typical * layer.residual_multiplier >> kOutputFractionBits;
       }
       layer.scales = fitted_scales(sample_sums(layer), channels, centre, dice_.between(20, 60));
+      while (std::ssize(layer.scales) < scale_count(layer)) {  // for each number of inputs
+        layer.scales.push_back(layer.scales.front());
+        layer.scales.back().bias ^= dice_.below(64);
+      }
     }
     std::optional<Convolution> kernel;
     for (auto& tensors : tensors_) tensors.push_back(evaluate(network_, layer, tensors, kernel));
@@ -166,7 +178,9 @@ class ValueDrawer {
 
   Dice dice_;
   Network& network_;
+  bool pruned_;
   bool extreme_;
+  std::vector<TensorId> owners_ = range_owners(network_);
   std::vector<std::vector<Bytes>> tensors_;  // [sample][TensorId]
 };
 
@@ -186,8 +200,8 @@ std::vector<Picture> random_clip(std::uint32_t seed, const Design::Camera& camer
   return clip;
 }
 
-void draw_values(std::uint32_t seed, Network& outline, std::span<const Picture> samples) {
-  ValueDrawer(seed, outline).draw(samples);
+void draw_values(std::uint32_t seed, Network& outline, std::span<const Picture> samples, bool pruned) {
+  ValueDrawer(seed, outline, pruned).draw(samples);
 }
 
 }  // namespace hydrate

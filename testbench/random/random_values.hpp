@@ -15,6 +15,6 @@ std::vector<Picture> random_clip(std::uint32_t seed, const Design::Camera& camer
 
 // Gives an outline weights, scales and hypervectors. Most are scaled on the samples, so that values stay
 // alive; in some networks a share is driven to the limits of its format instead.
-void draw_values(std::uint32_t seed, Network& outline, std::span<const Picture> samples);
+void draw_values(std::uint32_t seed, Network& outline, std::span<const Picture> samples, bool pruned);
 
 }  // namespace hydrate

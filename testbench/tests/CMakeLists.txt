@@ -13,7 +13,7 @@ function(hydrate_tests name)
   catch_discover_tests(test_${name} TEST_PREFIX "${name}: " PROPERTIES SKIP_REGULAR_EXPRESSION "SKIPPED:")
 endfunction()
 
-foreach(part kernels media network import design power compiler timing tlm rtl cosim synthesis app report traces random
+foreach(part kernels media network import onnx design power compiler timing tlm rtl cosim synthesis app report traces random
         energy explore)
   add_subdirectory(${part})
 endforeach()

@@ -77,11 +77,15 @@ TEST_CASE("a long clip's classes are kept short") {
   RunResult result{two_frames()};
   result.measurement.results.clear();
   for (std::uint32_t frame = 0; frame < 99; ++frame) {
-    result.measurement.results.push_back({frame, 1, Ranking{.best = frame % 3 == 2}});
+    result.measurement.results.push_back({frame, 1, 0, Ranking{.best = frame % 3 == 2}});
   }
   const Network network{.classifier = {.classes = 2, .class_names = {"walk", ""}}};
-  const std::string text = run_text(
-      {network, {}, result, summarise(open_design("small"), open_technology("asap7"), result.measurement)});
+  const std::string text =
+      run_text({network,
+                {},
+                result,
+                Outputs(network, {}),
+                summarise(open_design("small"), open_technology("asap7"), result.measurement)});
   CHECK_THAT(text, Contains("\n0-1     0 (walk)\n2       1\n") && !Contains("96-97") &&
                        Contains("0 (walk) won most often: 66 of 99"));
 }

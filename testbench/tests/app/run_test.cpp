@@ -1,7 +1,7 @@
 #include <catch2/catch.hpp>
 
 #include "model/base/files.hpp"
-#include "model/network/catalogue.hpp"
+#include "model/catalogue/catalogue.hpp"
 #include "model/network/network_file.hpp"
 #include "testbench/tests/app/program.hpp"
 

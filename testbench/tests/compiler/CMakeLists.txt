@@ -1,1 +1,1 @@
-hydrate_tests(compiler hydrate_compiler)
+hydrate_tests(compiler hydrate_compiler hydrate_catalogue)

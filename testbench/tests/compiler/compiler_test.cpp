@@ -4,12 +4,12 @@
 
 #include "model/base/error.hpp"
 #include "model/base/files.hpp"
+#include "model/catalogue/catalogue.hpp"
 #include "model/compiler/kernel_rows.hpp"
 #include "model/compiler/parameter_layout.hpp"
 #include "model/compiler/placement.hpp"
 #include "model/compiler/program.hpp"
 #include "model/interface/generated_files.hpp"
-#include "model/network/catalogue.hpp"
 
 namespace hydrate {
 namespace {
@@ -119,10 +119,39 @@ TEST_CASE("of two tensors that want one buffer the smaller goes to DRAM") {
   CHECK(on_chip[2] == !first_is_larger);
 }
 
+TEST_CASE("a layer's descriptors compute each of its outputs once, however small the buffers") {
+  const Network network = outline(GENERATE("resnet18", "mobilenetv2"));
+  const std::string setting = GENERATE("nnpe.buffer_kib=784", "nnpe.buffer_kib=40", "nnpe.parameter_rows=2");
+  const Program program = compile(network, open_design("zu19eg", {setting}), false);
+  std::vector<Bytes> times;
+  times.reserve(network.layers.size());
+  for (const Layer& layer : network.layers) times.emplace_back(layer.output.shape.elements());
+  for (const TaskInfo& task : program.tasks) {
+    task.part.for_each_run([&](std::int64_t element, std::int64_t /*packed*/, std::int64_t length) {
+      for (std::uint8_t& count : ByteSpan(times[task.layer]).subspan(element, length)) ++count;
+    });
+  }
+  for (const Bytes& counts : times) CHECK(std::ranges::count(counts, 1) == std::ssize(counts));
+}
+
+TEST_CASE("only a maximum's window must fit a buffer") {
+  Network network = outline("resnet18");
+  network.layers.resize(2);
+  network.layers[1].window = {.height = 112, .width = 112};
+  network.layers[1].output.shape = {1, 1, 64};
+  const Design design = open_design("zu19eg", {"nnpe.buffer_kib=100"});
+  CHECK_THROWS_WITH(compile(network, design, false), Catch::Contains("nnpe.buffer_kib of at least 784"));
+  network.layers[1].kind = LayerKind::kAveragePool;
+  CHECK_NOTHROW(compile(network, design, false));
+}
+
+TEST_CASE("sparse lanes refuse weights that are not pruned") {
+  CHECK_THROWS_WITH(compile(open_network({"small", 256}), open_design("small", {"nnpe.sparse=true"}), true),
+                    Catch::Contains("--prune"));
+}
+
 TEST_CASE("a design that is too small names the key to raise and by how much") {
   const auto [setting, phrase] = GENERATE(table<std::string, std::string>({
-      {"nnpe.parameter_rows=17", "layer4.0.conv2 needs nnpe.parameter_rows of at least 18"},
-      {"nnpe.buffer_kib=64", "global_pool needs nnpe.buffer_kib of at least 98"},
       {"camera.height=200", "camera.height of at least 224"},
       {"pre.buffer_pixels=50175", "pre.buffer_pixels of at least 50176"},
       {"lstm.max_inputs=1024", "lstm.max_inputs of at least 2048"},

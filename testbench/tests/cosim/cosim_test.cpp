@@ -3,8 +3,8 @@
 #include <set>
 
 #include "app/simulation.hpp"
+#include "model/catalogue/catalogue.hpp"
 #include "model/design/buffer_shape.hpp"
-#include "model/network/catalogue.hpp"
 #include "testbench/tests/support.hpp"
 
 namespace hydrate {
@@ -58,7 +58,7 @@ TEST_CASE("resident weights and three units on a slow DRAM equal their RTL") {
 
 TEST_CASE("a vector as wide as the ring of banks gives one up on the first layer, on both sides") {
   const std::vector<std::string> settings{"bus.width_bits=64"};
-  REQUIRE(BufferShape(open_design("small", settings)).step_lanes(3) == 8);
+  REQUIRE(BufferShape(open_design("small", settings)).step_lanes(true) == 8);
   agreed(run_small({.simulator = Simulator::kCosim, .frames = 2}, settings));
 }
 

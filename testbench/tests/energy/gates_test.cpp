@@ -2,8 +2,8 @@
 #include <regex>
 
 #include "model/base/error.hpp"
+#include "model/catalogue/catalogue.hpp"
 #include "model/media/clips.hpp"
-#include "model/network/catalogue.hpp"
 #include "synthesis/energy_fit.hpp"
 #include "synthesis/energy_tables.hpp"
 #include "synthesis/gate_circuit.hpp"

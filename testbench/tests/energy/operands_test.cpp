@@ -3,8 +3,8 @@
 #include <random>
 
 #include "app/simulation.hpp"
+#include "model/catalogue/catalogue.hpp"
 #include "model/control/lane_steps.hpp"
-#include "model/network/catalogue.hpp"
 #include "model/power/logic_events.hpp"
 
 using namespace hydrate;
@@ -32,7 +32,7 @@ struct PlainStep {
 
 // In the sequencer's order.
 std::vector<PlainStep> every_step(const Design& design, const Geometry& geometry) {
-  const auto& [in, out, window, pad_value] = geometry;
+  const auto& [in, out, window, pad_value, groups] = geometry;
   const Design::Nnpe& nnpe = design.nnpe;
   std::vector<PlainStep> steps;
   for (int group = 0; group < out.channels; group += nnpe.units) {
@@ -50,7 +50,7 @@ std::vector<PlainStep> every_step(const Design& design, const Geometry& geometry
 
 // Keeps what each of the int8 lanes last saw.
 Operands count_every_step(const Design& design, const Sample& layer) {
-  const auto& [in, out, window, pad_value] = layer.geometry;
+  const auto& [in, out, window, pad_value, groups] = layer.geometry;
   const int units = design.nnpe.units, lanes = design.nnpe.lanes, span = window.width * in.channels;
   std::vector<std::array<int, 2>> last(units * lanes);
   Operands sums;

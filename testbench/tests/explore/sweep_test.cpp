@@ -176,6 +176,14 @@ TEST_CASE("each network has its own front") {
   CHECK(front[1]["figures"]["latency_ms"] > front[0]["figures"]["latency_ms"]);
 }
 
+TEST_CASE("a sweep gives a layer table its sizes, and a design's file repeats them") {
+  const SmallSweep sweep("");
+  write_file(sweep.folder / "gemm.csv", "Layer,M,N,K\na,B,16,16\n");
+  write_file(sweep.file, "version = 1\ndesign = \"small\"\nnetwork = [\"gemm.csv\"]\nsize = { B = 4 }\n");
+  const std::string design = sweep.json()["pareto"].at(0)["design_file"];
+  CHECK_THAT(read_file(sweep.folder / "out" / design), Contains("--size B=4"));
+}
+
 TEST_CASE("a design that cannot keep up with the camera is infeasible, and fits = false admits a misfit") {
   const SmallSweep sweep(
       "technology = \"zu3eg\"\n[set]\nnnpe.ultra_buffers = 1\n[axes]\ncamera.fps = [100, "

@@ -65,6 +65,7 @@ TEST_CASE("a truncated or inconsistent safetensors file is refused") {
       {with("F32", "[2]", "[0,4]", 4), "tensor a has 4 bytes"},
       {with("F32", "[4611686018427387906]", "[0,8]", 8), "tensor a has 8 bytes"},
       {with("F32", "\"two\"", "[0,8]", 8), "tensor a is damaged"},
+      {with("F32", "[3e51]", "[0,8]", 8), "is no whole number"},
       {with("F32", "[2", "[0,8]", 8), "the header is damaged"},
       {with("I32", "[2]", "[0,8]", 8), "tensor a is of type I32"}};
   const ScratchFolder folder;
@@ -77,8 +78,8 @@ TEST_CASE("a truncated or inconsistent safetensors file is refused") {
 TEST_CASE("the first layer equals a plain convolution and batch norm") {
   StoredTensors tensors = tiny_resnet();
   const FloatNetwork network = TinyModel(tensors).read();
-  const auto frame = float_frame(network, tiny_pictures(1, 1)[0]);
-  const auto output = float_layer(network, 0, frame, {});
+  const auto frame = float_frame_of_sample(network, tiny_pictures(1, 1)[0]);
+  const auto output = float_layer(network, 0, std::span(&frame, 1));
   const int channel = 5;
   const auto [y, x] = GENERATE(table<int, int>({{0, 0}, {4, 9}, {13, 13}}));
   double sum = 0;
@@ -98,9 +99,9 @@ TEST_CASE("the names of transformers give the same network as torchvision's") {
   const StoredTensors tensors = tiny_resnet(GENERATE(false, true));
   StoredTensors renamed;
   for (const auto& [name, tensor] : tensors) renamed[transformers_name(name)] = tensor;
-  const Picture picture = tiny_pictures(1, 1)[0];
-  CHECK(float_features(TinyModel(renamed).read(), picture) ==
-        float_features(TinyModel(tensors).read(), picture));
+  const FloatNetwork network = TinyModel(tensors).read();
+  const Floats frame = float_frame_of_sample(network, tiny_pictures(1, 1)[0]);
+  CHECK(float_tensors(TinyModel(renamed).read(), frame).back() == float_tensors(network, frame).back());
 }
 
 TEST_CASE("a network that is not a plain ResNet is refused by a tensor's name") {

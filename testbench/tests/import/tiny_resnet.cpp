@@ -5,7 +5,7 @@
 #include <cmath>
 #include <random>
 
-#include "model/import/calibration.hpp"
+#include "model/import/input_format.hpp"
 #include "model/import/resnet_reader.hpp"
 #include "model/media/clips.hpp"
 
@@ -81,9 +81,9 @@ TinyModel::TinyModel(const StoredTensors& tensors) {
 
 FloatNetwork TinyModel::read() const { return read_resnet(find_checkpoint(source(), no_progress)); }
 
-std::vector<Picture> tiny_pictures(int count, std::uint32_t seed) {
-  constexpr int kSize = picture_size_for(kTinyFrame);
-  std::vector<Picture> pictures(count);
+std::vector<Sample> tiny_pictures(int count, std::uint32_t seed) {
+  constexpr int kSize = usual_photo_size({kTinyFrame, kTinyFrame}).width;
+  std::vector<Sample> pictures(count);
   for (int i = 0; i < count; ++i)
     pictures[i] = generated_clip(kSize, kSize, 1000 * seed + i)->next().value_or(Picture{});
   return pictures;

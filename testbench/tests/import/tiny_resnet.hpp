@@ -7,8 +7,8 @@
 
 #include "model/base/error.hpp"
 #include "model/base/files.hpp"
-#include "model/import/float_network.hpp"
 #include "model/import/safetensors.hpp"
+#include "model/import/sample.hpp"
 
 namespace hydrate::test {
 
@@ -40,7 +40,7 @@ class TinyModel {
 };
 
 // Each from another scene.
-std::vector<Picture> tiny_pictures(int count, std::uint32_t seed);
+std::vector<Sample> tiny_pictures(int count, std::uint32_t seed);
 
 template <typename Error = InputError, typename Action>
 std::string refusal(const Action& action) {

@@ -14,11 +14,9 @@ TEST_CASE("pools of any shape equal plain loops") {
     Geometry geometry = dice.geometry(150);
     const int channels = geometry.output.channels = geometry.input.channels;
     const Bytes input = dice.bytes(geometry.input.elements());
-    const ChannelScale scale{dice.between(-300, 0), static_cast<std::int16_t>(dice.between(2000, 4000)), 1};
-    const OutputStage stage{.zero_point = 10, .lowest = 10};
 
     Bytes maxima;
-    Bytes averages;
+    std::vector<std::int32_t> sums;
     for (std::int64_t pixel = 0; pixel < geometry.output.pixels(); ++pixel) {
       const Bytes values = patch(geometry, input, pixel);
       for (int channel = 0; channel < channels; ++channel) {
@@ -29,7 +27,7 @@ TEST_CASE("pools of any shape equal plain loops") {
           sum += values[i];
         }
         maxima.push_back(largest);
-        averages.push_back(requantise(sum, scale, stage));
+        sums.push_back(sum);
       }
     }
 
@@ -37,8 +35,9 @@ TEST_CASE("pools of any shape equal plain loops") {
     Bytes output(maxima.size(), 255);
     max_pool(geometry, input, output);
     REQUIRE_THAT(difference(output, maxima), Catch::Equals(""));
-    average_pool(geometry, scale, stage, input, output);
-    REQUIRE_THAT(difference(output, averages), Catch::Equals(""));
+    std::vector<std::int32_t> pooled(sums.size(), -1);
+    sum_pool(geometry, input, pooled);
+    REQUIRE(pooled == sums);
   }
 }
 

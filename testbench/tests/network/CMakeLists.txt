@@ -1,1 +1,1 @@
-hydrate_tests(network hydrate_network)
+hydrate_tests(network hydrate_catalogue)

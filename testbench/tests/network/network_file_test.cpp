@@ -96,6 +96,7 @@ TEST_CASE_METHOD(SavedNetwork, "an inconsistent network file is refused despite 
   check(R"("hidden":16)", R"("hidden":16000)", "fewer values than its layers call for");
   check(R"("hidden":16)", R"("hidden":15)", "more bytes of values");
   check(R"("zero_point":122)", R"("zero_point":300)", "/frame/zero_point");
+  check(R"("input":0)", R"("input":3e51)", "in place of a whole number");
   check(R"("max_pool")", R"("min_pool")", "/layers/1/kind");
   check(R"("name":"small")", R"("name":"small","colour":1)", "/colour");
   check(R"("name":"small")", R"("name":5)", "malformed");

@@ -2,7 +2,7 @@
 
 #include "model/base/configs.hpp"
 #include "model/base/files.hpp"
-#include "model/network/resnet.hpp"
+#include "model/network/graph.hpp"
 #include "model/network/validate.hpp"
 #include "testbench/tests/network/small_network.hpp"
 
@@ -11,15 +11,6 @@ namespace {
 
 using Catch::Contains;
 
-std::int64_t products(const Network& network) {
-  std::int64_t count = 0;
-  for (const Layer& layer : network.layers) {
-    if (layer.kind != LayerKind::kConvolution) continue;
-    count += layer.output.shape.elements() * network.geometry(layer).weights_per_output();
-  }
-  return count;
-}
-
 TEST_CASE("the paper's outline has ResNet-50's sizes and no values") {
   const Network network = open_network({.with_values = false});
   CHECK(network.name == "paper");
@@ -27,17 +18,9 @@ TEST_CASE("the paper's outline has ResNet-50's sizes and no values") {
   CHECK(network.layers.size() == 53 + 2);
   CHECK(network.features() == 2048);
   CHECK(count_weights(network) == 23'454'912 + 4096 * 3072 + 2048 * 1536);
-  CHECK(products(network) == 4'087'136'256);
+  CHECK(count_products(network) == 4'087'136'256);
   CHECK(network.window == 12);
   CHECK(network.classifier.classes == 101);
-}
-
-TEST_CASE("ResNet-18 and ResNet-50 v1 have their known sizes") {
-  const std::vector<int> widths{64, 128, 256, 512};
-  CHECK(products(resnet_outline({.blocks = {2, 2, 2, 2}, .widths = widths, .bottleneck = false})) ==
-        1'813'561'344);
-  CHECK(products(resnet_outline({.blocks = {3, 4, 6, 3}, .widths = widths, .stride_in_3x3 = false})) ==
-        3'855'925'248);
 }
 
 TEST_CASE("a block downsamples just before its last convolution") {
@@ -66,8 +49,8 @@ TEST_CASE("a faulty description is refused with its file, place and cause") {
       {"bottleneck = true", "bottleneck = 1", "true or false"},
       {"[2, 1]", "[2]", "1 stages and 2 widths"},
       {"[2, 1]", "[2, 2000000000]", "blocks in stage 2"},
-      {"[12, 20]", "[12, 20000]", "layer2.0.conv2: the number of weights per output"},
-      {"height = 32", "height = 5000", "the frame's height is 5000"},
+      {"[12, 20]", "[12, 20000]", "the number of weights is"},
+      {"height = 32", "height = 70000", "the frame: the height is 70000"},
   }));
   const ScratchFolder folder;
   const auto path = folder / "mine.toml";
@@ -76,7 +59,7 @@ TEST_CASE("a faulty description is refused with its file, place and cause") {
 }
 
 TEST_CASE("an unknown network or an impossible hypervector is refused") {
-  CHECK_THAT(refusal([] { open_network({"smal"}); }), Contains("paper, small"));
+  CHECK_THAT(refusal([] { open_network({"smal"}); }), Contains("resnet50-v1.5, small"));
   CHECK_THAT(refusal([] {
                open_network({"small", 100});
              }),

@@ -9,6 +9,7 @@
 #include "model/base/files.hpp"
 #include "model/kernels/hypervector.hpp"
 #include "model/media/clips.hpp"
+#include "model/network/evaluation.hpp"
 #include "model/network/network_file.hpp"
 #include "model/network/reference.hpp"
 #include "model/network/validate.hpp"
@@ -24,8 +25,8 @@ double share(const Bytes& values, const Holds& holds) {
   return static_cast<double>(std::count_if(values.begin(), values.end(), holds)) / values.size();
 }
 
-void check_lively(const Bytes& values, int zero_point) {
-  CHECK(share(values, [&](int value) { return std::abs(value - zero_point) > 8; }) > 0.2);
+void check_lively(const Bytes& values, int zero_point, double least_active = 0.2) {
+  CHECK(share(values, [&](int value) { return std::abs(value - zero_point) > 8; }) > least_active);
   CHECK(share(values, [&](int value) { return value == 255 || (value == 0 && zero_point > 0); }) < 0.05);
 }
 
@@ -62,6 +63,37 @@ TEST_CASE("a seeded network is alive and unsaturated, and several classes win") 
   for (const auto& layer : values.hidden) check_lively(layer.back(), kHiddenZeroPoint);
 }
 
+TEST_CASE("every kind of layer is seeded alive, and survives a network file") {
+  const ScratchFolder folder;
+  write_file(folder / "every.toml", kEveryKind);
+  write_file(folder / "table.csv", "Layer,M,N,K\na,9,16,12\nb,9,10,16\nc,1,40,30\n");
+  const std::string name = GENERATE("every.toml", "table.csv", "lstm", "hd", "mobilenetv2");
+  const bool pruned = GENERATE(false, true);
+  const Network network = open_network(
+      {name.find('.') == std::string::npos ? name : (folder / name).string(), 256, true, pruned});
+  save_network(network, folder / "saved.hyd");
+  CHECK((load_network(folder / "saved.hyd") == network));
+
+  const Shape& size = network.frame.shape;
+  std::vector<Bytes> tensors{
+      network.takes_pictures ? frame_of(network, generated_clip(size.width, size.height, 7)->next().value())
+                             : seeded_input(network, 1000)};
+  for (const Layer& layer : network.layers) {
+    CAPTURE(name, pruned, layer.name);
+    std::optional<Convolution> kernel;
+    tensors.push_back(evaluate(network, layer, tensors, kernel));
+    Bytes values = tensors.back();
+    if (layer.kind == LayerKind::kLstm) values.resize(layer.cell.hidden);
+    if (!layer.keeps_range()) check_lively(values, layer.output.zero_point, 0.1);
+
+    bool is_pruned = !layer.weights.empty();
+    for (auto rest = std::span(layer.weights); rest.size() >= 4; rest = rest.subspan(4))
+      is_pruned = is_pruned && std::ranges::count(rest.first(4), 0) >= 2;
+    const int channels = network.geometry(layer).input.channels / layer.groups;
+    CHECK(is_pruned == (pruned && layer.kind == LayerKind::kConvolution && channels % 4 == 0));
+  }
+}
+
 TEST_CASE("seeded values depend on the seed alone") {
   Network network = small_network();
   const Network first = network;
@@ -75,7 +107,7 @@ TEST_CASE("seeded values depend on the seed alone") {
   const ScratchFolder folder;
   save_network(network, folder / "small.hyd");
   const std::string file = read_file(folder / "small.hyd");
-  CHECK(XXH3_64bits(file.data(), file.size()) == 0x8c48811b37bb9bcaU);
+  CHECK(XXH3_64bits(file.data(), file.size()) == 0xa11864f6db6d9ff3U);
 }
 
 TEST_CASE("the seeded LSTM remembers earlier frames") {

@@ -7,8 +7,8 @@
 #include <chrono>
 
 #include "model/base/files.hpp"
+#include "model/catalogue/catalogue.hpp"
 #include "model/media/clips.hpp"
-#include "model/network/catalogue.hpp"
 #include "model/network/evaluation.hpp"
 #include "model/network/network_file.hpp"
 

@@ -31,16 +31,16 @@ TEST_CASE("each inconsistency is refused with its layer's name") {
   check("conv1: weight 6 is -128", [](Network& n) { n.layers[0].weights[6] = -128; });
   check("conv1: a scale's shift is 32", [](Network& n) { n.layers[0].scales[2].shift = 32; });
   check("maxpool: the zero point", [](Network& n) { ++n.layers[1].output.zero_point; });
-  check("maxpool: a pool takes no residual", [](Network& n) { n.layers[1].residual = 0; });
+  check("maxpool: this kind of layer takes no residual", [](Network& n) { n.layers[1].residual = 0; });
   check("maxpool: the number of channels is 13", [](Network& n) { ++n.layers[1].output.shape.channels; });
   check("layer1.0.conv3: the residual tensor is 6", [](Network& n) { n.layers[5].residual = 6; });
   check("layer1.0.conv3: the residual must be another", [](Network& n) { n.layers[5].residual = 4; });
-  check("layer1.0.conv3: the residual must have", [](Network& n) { n.layers[5].residual = 1; });
+  check("layer1.0.conv3: the residual must have", [](Network& n) { n.layers[5].residual = 3; });
   check("layer1.0.conv3: the residual multiplier",
         [](Network& n) { n.layers[5].residual_multiplier = 1 << 20; });
   check("global_pool: the number of scales is 0", [](Network& n) { n.layers.back().scales.clear(); });
   check("the LSTM: the window is 0", [](Network& n) { n.window = 0; });
-  check("the LSTM: the number of layers is 0", [](Network& n) { n.lstm.clear(); });
+  check("the LSTM: the window is 4, but must be 1", [](Network& n) { n.lstm.clear(); });
   check("LSTM layer 1: the number of inputs is 25", [](Network& n) { ++n.lstm[1].inputs; });
   check("LSTM layer 0: weight 0 is 65", [](Network& n) { n.lstm[0].weights[0] = 65; });
   check("the classifier: the level vectors", [](Network& n) { n.classifier.levels.pop_back(); });

@@ -127,17 +127,21 @@ void spoil_pre(Spoilt& spoilt) {
 void spoil_nnpe(Spoilt& spoilt, const Design::Nnpe& nnpe) {
   spoilt.count(&NnpeTask::held_pixels, nnpe.held_pixels);
   spoilt.count(&NnpeTask::packed_rows, nnpe.packed_rows);
-  for (const auto size :
-       {&NnpeTask::input_rows, &NnpeTask::input_channels, &NnpeTask::kernel_rows, &NnpeTask::span,
-        &NnpeTask::output_rows, &NnpeTask::output_columns, &NnpeTask::output_channels}) {
+  for (const auto size : {&NnpeTask::input_rows, &NnpeTask::taps, &NnpeTask::kernel_rows, &NnpeTask::span,
+                          &NnpeTask::output_rows, &NnpeTask::output_columns, &NnpeTask::output_channels}) {
     spoilt.set(size, 0);
   }
   for (const auto buffer : {&NnpeTask::input_buffer, &NnpeTask::residual_buffer, &NnpeTask::output_buffer})
     spoilt.set(buffer, 3);
   const std::int64_t input = spoilt.good.get<NnpeTask>().input_buffer;
   spoilt.set(&NnpeTask::output_buffer, input);
-  spoilt.good.edit<NnpeTask>([](NnpeTask& task) { task.add_residual = 1; });
+  spoilt.good.edit<NnpeTask>(
+      [](NnpeTask& task) { task.maximum = task.multiplies = task.reads_residual = 0; });
+  spoilt.set(&NnpeTask::fills_table, 1);
+  spoilt.set(&NnpeTask::multiplies, 1);
+  spoilt.good.edit<NnpeTask>([](NnpeTask& task) { task.reads_residual = 1; });
   spoilt.set(&NnpeTask::residual_buffer, input);
+  spoilt.set(&NnpeTask::maximum, 1);
 }
 
 void spoil_lstm(Spoilt& spoilt, const Design& design, int layer) {

@@ -88,10 +88,10 @@ TEST_CASE("a larger buffer never raises the cost that the compiler minimises") {
   for (std::uint32_t index = 0; index < kCases; ++index) {
     const std::uint32_t seed = 33 * index;
     auto [design, network, training_frames] = random_outline(seed);
-    Cycle before = compile(network, design, false).transfer_cycles;
+    Cycle before = compile(network, design, false).estimated_cycles;
     for (int step = 0; step < 12 && design.nnpe.buffer_kib < 16384; ++step) {
       ++design.nnpe.buffer_kib;
-      const Cycle cost = compile(network, design, false).transfer_cycles;
+      const Cycle cost = compile(network, design, false).estimated_cycles;
       CAPTURE(seed, design.nnpe.buffer_kib);
       CHECK(cost <= before);
       if (cost < before) ++falls;

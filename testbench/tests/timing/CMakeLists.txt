@@ -1,1 +1,1 @@
-hydrate_tests(timing hydrate_control)
+hydrate_tests(timing hydrate_control hydrate_catalogue)

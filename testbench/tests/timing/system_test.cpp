@@ -1,8 +1,8 @@
 #include <catch2/catch.hpp>
 #include <future>
 
+#include "model/catalogue/catalogue.hpp"
 #include "model/control/timing_system.hpp"
-#include "model/network/catalogue.hpp"
 
 namespace hydrate {
 namespace {
@@ -43,7 +43,7 @@ TEST_CASE("zu19eg's datapath cycles equal their closed forms") {
   std::int64_t convolutions = 0;
   for (const Layer& layer : run.network.layers) {
     if (layer.kind != LayerKind::kConvolution) continue;
-    const auto [in, out, window, pad_value] = run.network.geometry(layer);
+    const auto [in, out, window, pad_value, groups] = run.network.geometry(layer);
     convolutions +=
         out.pixels() * ceil_div(out.channels, 8) * window.height * ceil_div(window.width * in.channels, 256);
   }

@@ -1,0 +1,1 @@
+hydrate_library(catalogue hydrate_onnx)
