@@ -32,12 +32,21 @@ find_package(tomlplusplus REQUIRED)
 pkg_check_modules(XXHASH REQUIRED IMPORTED_TARGET libxxhash)
 include(CTest)
 
+# Parsing these once saves a third of the build's time. OpenMP's libraries cannot share them.
+set(common_headers <algorithm> <array> <chrono> <cmath> <deque> <filesystem> <functional> <map> <memory> <numeric>
+                   <optional> <set> <span> <string> <variant> <vector> <fmt/format.h> <nlohmann/json.hpp>)
+file(CONFIGURE OUTPUT empty.cpp CONTENT "")
+add_library(common_headers OBJECT ${PROJECT_BINARY_DIR}/empty.cpp)
+target_link_libraries(common_headers PRIVATE fmt::fmt nlohmann_json::nlohmann_json)
+target_precompile_headers(common_headers PRIVATE ${common_headers})
+
 # Makes the library hydrate_NAME from the current folder's sources.
 function(hydrate_library name)
   file(GLOB sources CONFIGURE_DEPENDS *.cpp)
   add_library(hydrate_${name} STATIC ${sources})
   target_include_directories(hydrate_${name} PUBLIC ${PROJECT_SOURCE_DIR})
   target_link_libraries(hydrate_${name} PUBLIC ${ARGN})
+  target_precompile_headers(hydrate_${name} REUSE_FROM common_headers)
 endfunction()
 
 # Each folder uses only those before it.

@@ -9,5 +9,7 @@ add_subdirectory(explore)
 add_subdirectory(drawing)
 add_subdirectory(report)
 
-add_executable(hydrate main/main.cpp main/command_line.cpp)
+file(GLOB main_sources CONFIGURE_DEPENDS main/*.cpp)
+add_executable(hydrate ${main_sources})
+target_precompile_headers(hydrate REUSE_FROM common_headers)
 target_link_libraries(hydrate PRIVATE hydrate_explore hydrate_report CLI11::CLI11)

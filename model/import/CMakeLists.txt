@@ -9,3 +9,4 @@ target_link_libraries(hydrate_import PRIVATE ${DNNL_LIBRARY} CURL::libcurl Eigen
 set_source_files_properties(float_network.cpp moments.cpp quantiser.cpp ridge.cpp rounding.cpp weight_fit.cpp
                             PROPERTIES COMPILE_OPTIONS "-O3;-fno-trapping-math")  # for the vectoriser
 set_source_files_properties(ridge.cpp PROPERTIES COMPILE_DEFINITIONS "EIGEN_DONT_PARALLELIZE;EIGEN_NO_DEBUG")
+set_target_properties(hydrate_import PROPERTIES DISABLE_PRECOMPILE_HEADERS ON)

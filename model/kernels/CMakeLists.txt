@@ -7,3 +7,4 @@ hydrate_library(kernels hydrate_base)
 target_link_libraries(hydrate_kernels PRIVATE ${DNNL_LIBRARY} OpenMP::OpenMP_CXX TBB::tbb)
 # -O3 is for the vectoriser. fp32 lanes round each product before they add it.
 target_compile_options(hydrate_kernels PRIVATE -O3 -ffp-contract=off)
+set_target_properties(hydrate_kernels PROPERTIES DISABLE_PRECOMPILE_HEADERS ON)
