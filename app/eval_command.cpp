@@ -6,6 +6,7 @@
 #include <cmath>
 
 #include "app/json.hpp"
+#include "app/network_notes.hpp"
 #include "app/table.hpp"
 #include "model/base/error.hpp"
 #include "model/import/accuracy.hpp"
@@ -24,13 +25,13 @@ Network open_classifier(const SharedOptions& shared, const Progress& progress) {
 }
 
 std::vector<std::string> notes_of(const Network& network, const DataSet& data) {
-  std::vector<std::string> notes = network.notes;
+  std::vector<std::string> notes = notes_on_network(network);
   notes.insert(notes.end(), data.notes.begin(), data.notes.end());
   if ((network.has_classifier() ? network.origin.exemplars : network.origin.cnn) == kSeeded)
     notes.emplace_back("The network is seeded, not trained, so this accuracy is chance.");
-  if (const double clipped = share_clipped(network, data); clipped > 0)
-    notes.push_back(fmt::format("{}% of the numbers lie outside the network's input range, and are clipped.",
-                                figure(100 * clipped)));
+  if (!network.has_classifier() && !network.further_outputs.empty())
+    notes.push_back(
+        fmt::format("Of the network's outputs, that of layer {} is scored.", network.layers.back().name));
   return notes;
 }
 
@@ -41,7 +42,8 @@ Outcome eval_command(const SharedOptions& shared, const std::filesystem::path& d
   const auto start = std::chrono::steady_clock::now();
   const Network network = open_classifier(shared, progress);
   const int classes = count_classes(network);
-  const DataSet labelled = read_data_set(data, network, classes);
+  DataSet labelled = read_data_set(data, network, classes);
+  labelled.note_clipping(network);
   const double accuracy = agreement(classify(network, labelled, progress), labelled.labels);
   const auto samples = static_cast<double>(labelled.size());
   const double standard_error = std::sqrt(accuracy * (1 - accuracy) / samples);

@@ -5,7 +5,6 @@
 #include "app/json.hpp"
 #include "app/table.hpp"
 #include "app/write_together.hpp"
-#include "model/base/configs.hpp"
 #include "model/base/draft_file.hpp"
 #include "model/base/error.hpp"
 #include "model/network/validate.hpp"
@@ -27,6 +26,8 @@ std::vector<std::string> notes_on(const Network& network) {
   if (!network.host_nodes.empty())
     notes.push_back(fmt::format("These run on the host, and are not in the file: {}.",
                                 fmt::join(network.host_nodes, ", ")));
+  if (!network.input_scaling.empty())
+    notes.emplace_back("The scaling of the input is in the metadata, as input_gains and input_offsets.");
   if (!network.own_classifier.empty())
     notes.emplace_back("The CNN's own classifier is no part of the pipeline; --cnn-alone exports it.");
   return notes;
@@ -89,8 +90,6 @@ std::string text_of(const ExportOptions& options, const Network& network, const 
 void write_test_data(const fs::path& folder, const Network& network, const ExportedNetwork& exported) {
   const auto files = onnx_test_data(network, exported, generated_inputs(network));
   std::error_code error;
-  fs::create_directories(folder, error);
-  if (error) refuse("{}: cannot be written: {}", folder.string(), error.message());
   write_together(folder, files);
   // An earlier export may have had more outputs.
   for (std::size_t stale = exported.outputs.size(); fs::remove(folder / test_output_name(stale), error);)
@@ -100,15 +99,14 @@ void write_test_data(const fs::path& folder, const Network& network, const Expor
 }  // namespace
 
 Outcome export_command(const SharedOptions& shared, const ExportOptions& options, const Progress& progress) {
-  std::error_code absent;
-  if (fs::equivalent(find_config("networks", shared.network), options.output, absent))
-    refuse("{}: this holds the network, so the export needs another name", options.output.string());
-  DraftFile file(options.output);
   const Network network =
       open_network(shared.network_request(shared.stated_design(options.design), true), progress);
   if (!has_values(network))
     refuse("{}: it has sizes but no weights, so there is nothing to export", shared.network);
   const ExportedNetwork exported = export_onnx(network, options.every_layer);
+  std::error_code error;  // opening the file names the cause
+  if (options.test_data) fs::create_directories(*options.test_data, error);
+  DraftFile file(options.output);
   file.write(exported.file);
   if (options.test_data) write_test_data(*options.test_data, network, exported);
   file.publish();

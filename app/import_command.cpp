@@ -26,11 +26,9 @@ FloatNetwork read_trained_onnx(const fs::path& file, const SharedOptions& shared
 }
 
 FloatNetwork read_checkpoint(const std::string& source, const SharedOptions& shared,
-                             const ImportRequest& request, const Progress& progress) {
+                             const Progress& progress) {
   if (!shared.sizes.empty()) refuse("--size: only an ONNX file leaves sizes open");
-  const Checkpoint checkpoint = find_checkpoint(source, progress);
-  check_output(request, checkpoint.weights);
-  return read_resnet(checkpoint);
+  return read_resnet(find_checkpoint(source, progress));
 }
 
 }  // namespace
@@ -42,16 +40,15 @@ Outcome import_command(const SharedOptions& shared, const std::string& design, c
       options.calibration, options.output,
       options.check,       {options.mean, options.spread, options.input_scale, options.photo_side},
       options.prune,       options.keep_layers};
-  check_output(request, options.source);
+  check_output(request.output);
   const bool is_onnx = plain_name(fs::path(options.source).extension().string()) == "onnx";
   const int hd_dimensions = shared.design(design).hd.dimensions;
   if (options.video_pipeline || (!is_onnx && !shared.cnn_alone))
     request.head = open_network({.hd_dimensions = hd_dimensions, .with_values = false});
 
-  const Imported imported =
-      import_network(is_onnx ? read_trained_onnx(options.source, shared)
-                             : read_checkpoint(options.source, shared, request, progress),
-                     request, progress);
+  const Imported imported = import_network(
+      is_onnx ? read_trained_onnx(options.source, shared) : read_checkpoint(options.source, shared, progress),
+      request, progress);
   const std::chrono::duration<double> taken = std::chrono::steady_clock::now() - start;
   return {(shared.json ? import_json : import_text)(imported, options.output, taken.count())};
 }

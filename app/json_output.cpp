@@ -6,6 +6,7 @@
 #include "app/power_output.hpp"
 #include "app/run_output.hpp"
 #include "app/summary_json.hpp"
+#include "model/import/accuracy.hpp"
 
 namespace hydrate {
 

@@ -70,10 +70,4 @@ void Outputs::write_header(const FrameOutputs& outputs) {
   file_->write(table.csv());
 }
 
-bool scores_classes(const Network& network) {
-  if (network.has_classifier()) return false;
-  const Layer& last = network.layers.back();
-  return last.kind != LayerKind::kLstm && last.output.shape.pixels() == 1 && last.output.shape.channels > 1;
-}
-
 }  // namespace hydrate

@@ -40,7 +40,4 @@ class Outputs {
   std::vector<std::vector<OutputValue>> largest_;
 };
 
-// Whether its last output can be read as a score for each class.
-bool scores_classes(const Network& network);
-
 }  // namespace hydrate

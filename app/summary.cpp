@@ -19,12 +19,13 @@ Work work_of(const std::string& name, const Summary& summary, const Measurement&
   const Design& design = summary.design;
   Activity sum;
   double energy_mj = 0;
-  double lane_cycles = 0;
+  double lane_cycles = 0, real_ops = 0;
   for (const TaskActivity& task : tasks) {
     if (!includes(task)) continue;
     const Activity& activity = task.activity;
     sum += activity;
     energy_mj += summary.power.task_mj[&task - run.tasks.data()];
+    real_ops += static_cast<double>(activity.lane_ops) * task.real_weights;
     lane_cycles +=
         static_cast<double>(activity.busy_cycles + activity.stall_cycles()) * lanes_of(design, task.engine);
   }
@@ -37,7 +38,7 @@ Work work_of(const std::string& name, const Summary& summary, const Measurement&
                  sum.pipeline_stalls / frames, sum.store_stalls / frames},
       .dram_bytes = (sum.read_beats + sum.write_beats) * design.bus_bytes() / frames,
       .energy_mj = energy_mj};
-  if (sum.lane_ops > 0) work.lane_utilisation = sum.lane_ops * design.lane.cycles_per_step / lane_cycles;
+  if (sum.lane_ops > 0) work.lane_utilisation = real_ops * design.lane.cycles_per_step / lane_cycles;
   return work;
 }
 

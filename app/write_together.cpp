@@ -2,6 +2,7 @@
 
 #include "model/base/error.hpp"
 #include "model/base/files.hpp"
+#include "model/base/input_guard.hpp"
 
 namespace hydrate {
 
@@ -14,6 +15,7 @@ void write_together(const fs::path& folder, const std::map<std::string, std::str
     if (fs::exists(folder / name, error) && !fs::is_regular_file(folder / name, error)) {
       refuse("{}: cannot be written: it is not a plain file", (folder / name).string());
     }
+    InputGuard::check_output(folder / name);
     fs::create_directories((drafts / name).parent_path(), error);  // writing names the cause
     write_file(drafts / name, contents);
   }

@@ -1,5 +1,4 @@
 find_package(Eigen3 3.4 REQUIRED NO_MODULE)
-find_package(ZLIB REQUIRED)
 
 hydrate_library(synthesis hydrate_cosim hydrate_power nlohmann_json::nlohmann_json)
-target_link_libraries(hydrate_synthesis PRIVATE Eigen3::Eigen ZLIB::ZLIB)
+target_link_libraries(hydrate_synthesis PRIVATE Eigen3::Eigen)

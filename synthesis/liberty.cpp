@@ -1,42 +1,20 @@
 #include "synthesis/liberty.hpp"
 
-#include <zlib.h>
-
 #include <algorithm>
 #include <cctype>
-#include <memory>
 
 #include "model/base/error.hpp"
-#include "model/base/files.hpp"
+#include "model/base/unzipped.hpp"
 
 namespace hydrate {
 namespace {
 
-// zlib passes a plain file through.
-std::string read_unzipped(const std::filesystem::path& path) {
-  constexpr std::size_t kMostBytes = std::size_t{4} << 30;
-  std::error_code error;
-  const std::unique_ptr<gzFile_s, decltype(&gzclose)> file(
-      std::filesystem::is_regular_file(path, error) ? gzopen(path.c_str(), "rb") : nullptr, gzclose);
-  if (!file) return read_file(path);  // which names the cause
-  std::string text;
-  std::string block(1 << 20, '\0');
-  for (int count = 0; (count = gzread(file.get(), block.data(), block.size())) > 0;) {
-    text.append(block, 0, count);
-    if (text.size() > kMostBytes) refuse("{}: is over 4 GiB unpacked", path.string());
-  }
-  int status = Z_OK;
-  gzerror(file.get(), &status);
-  if (status != Z_OK) {
-    refuse("{}:{}: the compressed data is {}", path.string(), 1 + std::ranges::count(text, '\n'),
-           status == Z_BUF_ERROR ? "cut short" : "damaged");
-  }
-  return text;
-}
+constexpr int kMostGib = 4;
 
 class LibertyParser {
  public:
-  explicit LibertyParser(const std::filesystem::path& path) : path_(path), text_(read_unzipped(path)) {
+  explicit LibertyParser(const std::filesystem::path& path)
+      : path_(path), text_(read_unzipped(path, kMostGib)) {
     if (text_.starts_with("\xEF\xBB\xBF")) at_ = 3;
   }
 

@@ -12,6 +12,7 @@
 #include "app/progress_line.hpp"
 #include "app/table.hpp"
 #include "model/base/error.hpp"
+#include "model/base/input_guard.hpp"
 #include "model/base/process.hpp"
 #include "model/base/spelling.hpp"
 
@@ -29,6 +30,9 @@ void refuse_unknown_command(CLI::App& program, const std::string& word) {
 Outcome execute(const std::string& command, Options& options) {
   ProgressLine line(stderr, isatty(STDERR_FILENO) != 0);
   const Progress progress = line.listener();
+  std::optional<InputGuard> guard;
+  // A sweep rewrites what it resumes from, and a fit has a stricter check below.
+  if (command != "explore" && !options.synth.output) guard.emplace();
   if (command == "report") return report_command(options.shared, options.report, progress);
   if (command == "explore")
     return explore_command(options.explore, options.run.command_line, options.shared.json, progress);

@@ -6,6 +6,7 @@
 #include <cstring>
 
 #include "model/base/error.hpp"
+#include "model/base/input_guard.hpp"
 
 namespace hydrate {
 
@@ -18,6 +19,7 @@ DraftFile::DraftFile(fs::path path)
   if (path_.empty() || (fs::exists(path_, ignored) && !fs::is_regular_file(path_, ignored))) {
     refuse("{}: cannot be written: it is not a plain file", path_.string());
   }
+  InputGuard::check_output(path_);
   out_.open(draft_, std::ios::binary);
   check();
 }
@@ -33,6 +35,7 @@ void DraftFile::write(std::string_view text) {
 }
 
 void DraftFile::publish() {
+  InputGuard::check_output(path_);
   out_.close();
   check();
   std::error_code error;

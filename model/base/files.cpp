@@ -7,6 +7,7 @@
 
 #include "model/base/draft_file.hpp"
 #include "model/base/error.hpp"
+#include "model/base/input_guard.hpp"
 
 namespace hydrate {
 
@@ -29,6 +30,7 @@ std::string read_file(const fs::path& path) {
   std::error_code error;
   const auto size = fs::file_size(path, error);
   if (error) refuse("{}: cannot be read: {}", path.string(), error.message());
+  InputGuard::note_input(path);
   std::string contents(size, '\0');
   if (!std::ifstream(path, std::ios::binary).read(contents.data(), static_cast<std::streamsize>(size))) {
     refuse("{}: cannot be read: {}", path.string(), std::strerror(errno));

@@ -59,7 +59,8 @@ class Reader {
     while (cells.back().empty()) cells.pop_back();
     if (cells.front() == "#" || cells.front().starts_with("# ")) return;  // but not a spreadsheet's #N/A
     if (rows.values.empty() && is_above_numbers(cells)) {
-      rows.header = std::move(cells);
+      ++rows.rows_above;
+      if (cells.size() > rows.header.size()) rows.header = std::move(cells);
       return;
     }
     if (rows.values.empty()) rows.columns = std::ssize(cells);

@@ -9,7 +9,8 @@
 namespace hydrate {
 
 struct NumberRows {
-  std::vector<std::string> header;  // the last row above the numbers, if there is one
+  std::vector<std::string> header;  // the first of the longest rows above the numbers, if there are any
+  int rows_above = 0;               // titles, the header and units
   std::int64_t columns = 0;
   std::vector<float> values;     // row by row
   std::vector<int> row_numbers;  // as a spreadsheet counts them

@@ -9,6 +9,7 @@
 #include "model/base/csv_table.hpp"
 #include "model/base/digest.hpp"
 #include "model/base/error.hpp"
+#include "model/base/input_guard.hpp"
 #include "model/import/without_data.hpp"
 #include "model/network/graph.hpp"
 #include "model/network/layer_table.hpp"
@@ -47,6 +48,7 @@ Network open_onnx(const fs::path& path, const NetworkRequest& request, const Pro
 
 Network open_network(const NetworkRequest& request, const Progress& progress) {
   const fs::path path = find_config("networks", request.name_or_file);
+  InputGuard::note_input(path);
   const std::string kind = plain_name(path.extension().string());
   if (kind == "onnx") return open_onnx(path, request, progress);
   if (kind == "csv" || kind == "tsv") return seeded(read_layer_table(path, request.sizes), request, progress);

@@ -33,6 +33,7 @@ struct TaskInfo {
   std::optional<Address> first_weight;  // in memory
   bool projects = false;                // lstm: it outputs the input's projection
   bool continues = false;               // nnpe: it is not its layer's first
+  double real_weights = 1;  // nnpe: the share of the lanes' weights that are no filling of a bundle or a pass
 };
 
 struct Segment {

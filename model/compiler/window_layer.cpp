@@ -28,6 +28,7 @@ class WindowLayer {
         resident_(resident) {}
 
   void write() {
+    const std::size_t first_task = builder_.program.tasks.size();
     writer_.fill_table();
     writer_.for_each_tile([&](const LoopBox& tile) {
       if (tiling_.feed == Feed::kStrips) load_strips(tile);
@@ -40,6 +41,7 @@ class WindowLayer {
         });
       });
     });
+    builder_.program.tasks.at(first_task).real_weights = nest_.real_weights();
   }
 
  private:

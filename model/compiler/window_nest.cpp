@@ -56,6 +56,13 @@ BoxSize WindowNest::window(const Interval& outputs) const {
           convolves() ? tap_inputs(outputs).count : 1};
 }
 
+double WindowNest::real_weights() const {
+  if (!convolves()) return 1;
+  const std::int64_t groups = geometry.groups, each = bundle_outputs * groups / geometry.output.channels;
+  const std::int64_t rest = groups % each;
+  return static_cast<double>(groups) / static_cast<double>(((groups - rest) * each + rest * rest) * passes);
+}
+
 std::vector<std::int8_t> WindowNest::weights(std::span<const std::int8_t> all, const Interval& outputs,
                                              const LoopBox& piece) const {
   const auto& [rows, taps, inputs] = piece;

@@ -26,6 +26,9 @@ struct WindowNest {
     return {design, piece, row_length, unaligned, geometry.window.dilation_y == 1 ? most_packed : 1};
   }
 
+  // The share of the weights that the lanes apply which are the layer's own.
+  double real_weights() const;
+
   // The weights of some outputs of one bundle, for a piece of its window.
   std::vector<std::int8_t> weights(std::span<const std::int8_t> all, const Interval& outputs,
                                    const LoopBox& piece) const;

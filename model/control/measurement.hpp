@@ -36,6 +36,7 @@ struct TaskActivity {
   Activity activity;                 // summed over all frames
   std::optional<Operands> operands;  // of a layer with weights, where values were computed
   int tag = 0;                       // of its first descriptor
+  double real_weights = 1;           // as in TaskInfo
 };
 
 // A fault that the software has found in a status register, and recovered from.

@@ -15,7 +15,10 @@ class TaskTable : public Observer {
   explicit TaskTable(const Program& program) : before_(program.rings.size()) {
     for (const TaskInfo& task : program.tasks) {
       if (!task.loads_tables && !task.continues)
-        rows_.push_back({.name = task.name, .engine = task.engine, .tag = static_cast<int>(row_of_.size())});
+        rows_.push_back({.name = task.name,
+                         .engine = task.engine,
+                         .tag = static_cast<int>(row_of_.size()),
+                         .real_weights = task.real_weights});
       row_of_.push_back(task.loads_tables ? -1 : static_cast<int>(rows_.size()) - 1);
     }
   }

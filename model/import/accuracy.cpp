@@ -1,6 +1,9 @@
 #include "model/import/accuracy.hpp"
 
+#include <fmt/format.h>
+
 #include <algorithm>
+#include <array>
 #include <numeric>
 
 #include "model/base/error.hpp"
@@ -15,6 +18,26 @@ constexpr std::int64_t kSmallestBatch = 32;
 
 int place_of_largest(const auto& scores) {
   return static_cast<int>(std::ranges::max_element(scores) - scores.begin());
+}
+
+bool keeps_the_winner(const std::string& host_node) {
+  constexpr std::array kOperators{"Softmax",
+                                  "LogSoftmax",
+                                  "Hardmax",
+                                  "ArgMax",
+                                  "TopK",
+                                  "LpNormalization",
+                                  "Identity",
+                                  "Cast",
+                                  "Reshape",
+                                  "Flatten",
+                                  "Squeeze",
+                                  "Unsqueeze",
+                                  "Shape",
+                                  "ai.onnx.ml.ZipMap",
+                                  "ai.onnx.ml.ArrayFeatureExtractor"};
+  return std::ranges::any_of(kOperators,
+                             [&](const char* op) { return host_node.ends_with(fmt::format("({})", op)); });
 }
 
 std::vector<int> classify_each(const Network& outline, const DataSet& data, std::string_view task,
@@ -33,11 +56,23 @@ std::vector<int> classify_each(const Network& outline, const DataSet& data, std:
 
 }  // namespace
 
+bool scores_classes(const Network& network) {
+  if (network.has_classifier()) return false;
+  const Layer& last = network.layers.back();
+  return last.kind != LayerKind::kLstm && last.output.shape.pixels() == 1 && last.output.shape.channels > 1;
+}
+
 int count_classes(const Network& network) {
-  const auto classes =
-      network.has_classifier() ? network.classifier.classes : static_cast<int>(network.features());
+  const int classes =
+      scores_classes(network) ? static_cast<int>(network.features()) : network.classifier.classes;
   if (classes < 2)
-    refuse("{}: has no output for each of several classes, so it has no accuracy", network.name);
+    refuse("{}: its output is not one score for each of several classes, so it has no accuracy",
+           network.name);
+  for (const std::string& node : network.host_nodes) {
+    if (!keeps_the_winner(node))
+      refuse("{}: its class comes from {}, which is left to the host, so it has no accuracy here",
+             network.name, node);
+  }
   return classes;
 }
 
@@ -59,16 +94,6 @@ std::vector<int> classify(const FloatNetwork& network, const DataSet& data, cons
 double agreement(std::span<const int> a, std::span<const int> b) {
   return std::inner_product(a.begin(), a.end(), b.begin(), 0.0, std::plus(), std::equal_to()) /
          static_cast<double>(a.size());
-}
-
-double share_clipped(const Network& network, const DataSet& data) {
-  std::int64_t clipped = 0;
-  for (const Sample& sample : data.samples) {
-    if (const auto* values = std::get_if<Floats>(&sample))
-      clipped +=
-          std::ranges::count_if(*values, [&](float value) { return is_clipped(network.frame, value); });
-  }
-  return static_cast<double>(clipped) / static_cast<double>(data.size() * network.frame.shape.elements());
 }
 
 }  // namespace hydrate

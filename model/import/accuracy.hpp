@@ -5,10 +5,14 @@
 
 #include "model/base/progress.hpp"
 #include "model/import/data_set.hpp"
+#include "model/import/float_network.hpp"
 
 namespace hydrate {
 
-// Those of the HD classifier, or else the last tensor's values. Refuses a network with fewer than two.
+// It has no HD classifier, and its last tensor has a value for each of several classes.
+bool scores_classes(const Network& network);
+
+// Refuses a network whose class is neither the HD classifier's nor its largest score's.
 int count_classes(const Network& network);
 
 // Each sample's class. Of equal scores the lowest class wins. The network is no video pipeline.
@@ -19,8 +23,5 @@ std::vector<int> classify(const FloatNetwork& network, const DataSet& data,
 
 // The share of the places in which they agree.
 double agreement(std::span<const int> a, std::span<const int> b);
-
-// The share of the data's numbers that lie beyond the range of the network's input.
-double share_clipped(const Network& network, const DataSet& data);
 
 }  // namespace hydrate

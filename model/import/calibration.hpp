@@ -5,7 +5,7 @@
 #include <vector>
 
 #include "model/base/progress.hpp"
-#include "model/import/sample.hpp"
+#include "model/import/float_network.hpp"
 
 namespace hydrate {
 

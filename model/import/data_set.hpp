@@ -3,19 +3,15 @@
 
 #include <filesystem>
 #include <optional>
-#include <string>
 #include <vector>
 
-#include "model/import/sample.hpp"
+#include "model/network/sample_table.hpp"
 
 namespace hydrate {
 
-struct DataSet {
+struct DataSet : SampleTable {
   std::filesystem::path source;
-  std::vector<std::filesystem::path> files;  // of images; one of these two is empty
-  std::vector<Sample> samples;
-  std::vector<int> labels;
-  std::vector<std::string> notes;  // whole sentences on what was assumed
+  std::vector<std::filesystem::path> files;  // of images, in place of the samples
 
   std::int64_t size() const { return std::ssize(files) + std::ssize(samples); }
 
@@ -26,8 +22,5 @@ struct DataSet {
 // With `classes`, each sample must have a label below it, and a folder gives its IDX files for testing.
 // Without, labels are left out.
 DataSet read_data_set(const std::filesystem::path& path, const Network& network, std::optional<int> classes);
-
-// The size to which images are scaled.
-PhotoSize photo_size(const Network& network);
 
 }  // namespace hydrate

@@ -3,7 +3,7 @@
 #include <span>
 
 #include "model/base/progress.hpp"
-#include "model/import/sample.hpp"
+#include "model/import/float_network.hpp"
 
 namespace hydrate {
 

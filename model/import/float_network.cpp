@@ -148,6 +148,11 @@ FloatSteps float_steps(const Layer& layer, const Affine& affine, const Floats& i
   return {std::move(gates), std::move(output.values)};
 }
 
+Floats float_frame_of_sample(const FloatNetwork& network, const Sample& sample) {
+  if (const auto* picture = std::get_if<Picture>(&sample)) return float_frame(network, *picture);
+  return scaled_input(network.outline, std::get<Floats>(sample));
+}
+
 Floats float_layer(const FloatNetwork& network, int index, std::span<const Floats> tensors) {
   const Layer& layer = network.outline.layers[index];
   Floats output = before_residual(network, index, tensors);

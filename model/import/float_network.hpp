@@ -7,8 +7,7 @@
 
 #include "model/import/matrix.hpp"
 #include "model/import/model_config.hpp"
-#include "model/media/picture.hpp"
-#include "model/network/network.hpp"
+#include "model/network/sample.hpp"
 
 namespace hydrate {
 
@@ -31,10 +30,9 @@ struct FloatNetwork {
   std::vector<FloatLayer> layers;
 };
 
-using Floats = std::vector<float>;
-
 // Tensor 0, from the picture's centre. A frame of one channel is its grey, by the first mean and spread.
 Floats float_frame(const FloatNetwork& network, const Picture& picture);
+Floats float_frame_of_sample(const FloatNetwork& network, const Sample& sample);
 
 // A layer's output before its ReLU and its activation. `tensors` is by TensorId, and needs only those read.
 Floats float_layer(const FloatNetwork& network, int index, std::span<const Floats> tensors);

@@ -6,9 +6,12 @@
 #include <cerrno>
 #include <cstring>
 
+#include "model/base/csv_table.hpp"
 #include "model/base/error.hpp"
+#include "model/base/input_guard.hpp"
 #include "model/import/accuracy.hpp"
 #include "model/import/fine_classifier.hpp"
+#include "model/import/host_scaling.hpp"
 #include "model/import/parallel.hpp"
 #include "model/network/graph.hpp"
 #include "model/network/naming_file.hpp"
@@ -48,8 +51,7 @@ Accuracy measure_accuracy(const FloatNetwork& trained, const Network& quantised,
 
 }  // namespace
 
-void check_output(const ImportRequest& request, const fs::path& source) {
-  const fs::path& output = request.output;
+void check_output(const fs::path& output) {
   std::error_code absent;
   if (!output.has_filename() || (fs::exists(output, absent) && !fs::is_regular_file(output, absent))) {
     refuse("{}: cannot be written: it is not a plain file", output.string());
@@ -57,14 +59,15 @@ void check_output(const ImportRequest& request, const fs::path& source) {
   if (access((output.parent_path() / ".").c_str(), W_OK) != 0) {
     refuse("{}: cannot be written: {}", output.string(), std::strerror(errno));
   }
-  for (const fs::path& input : {source, request.calibration, request.check.value_or(source)}) {
-    if (fs::equivalent(output, input, absent))
-      refuse("{}: is an input, which the network would replace", output.string());
-  }
+  InputGuard::check_output(output);
+  const std::string kind = plain_name(output.extension().string());
+  if (kind == "onnx" || kind == "csv" || kind == "tsv" || kind == "toml")
+    refuse("{}: --network would take that name for another kind of file; end it in .hyd", output.string());
 }
 
 Imported import_network(FloatNetwork trained, const ImportRequest& request, const Progress& progress) {
   settle_input(trained, request.input);
+  move_scaling_to_host(trained);
   const Network& outline = trained.outline;
   QuantiseOptions options{.prune = request.prune};
   const TensorId features = outline.last_tensor() - (ends_in_classifier(outline) ? 1 : 0);
@@ -76,7 +79,7 @@ Imported import_network(FloatNetwork trained, const ImportRequest& request, cons
   std::optional<DataSet> labelled;
   if (request.check) labelled = checked_data(*request.check, outline, request.head.has_value());
   Calibration calibration = load_calibration(request.calibration, outline, most_samples(outline), progress);
-  check_output(request, calibration.source);
+  check_output(request.output);
   add_mirror_images(calibration, outline, most_samples(outline));
 
   const bool is_split = !request.prune && !request.keep_layers && split_classifier(trained);

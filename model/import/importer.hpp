@@ -37,8 +37,8 @@ struct Imported {
   std::optional<Accuracy> accuracy;
 };
 
-// Refuses an output that cannot be written, or that would replace the source or the request's data.
-void check_output(const ImportRequest& request, const std::filesystem::path& source);
+// Refuses a network file that cannot be written, or could not be opened by its name.
+void check_output(const std::filesystem::path& output);
 
 // Quantises a network and saves it. Every input is checked before the long work starts.
 Imported import_network(FloatNetwork trained, const ImportRequest& request,

@@ -4,7 +4,7 @@
 #include <vector>
 
 #include "model/base/progress.hpp"
-#include "model/import/sample.hpp"
+#include "model/import/float_network.hpp"
 #include "model/import/weight_fit.hpp"
 
 namespace hydrate {

@@ -23,6 +23,15 @@ ByteRange holding_every_colour(const FloatNetwork& trained, const ByteRange& ran
   return {static_cast<float>(step), static_cast<std::uint8_t>(std::lround(-lowest / step))};
 }
 
+std::optional<ByteRange> range_of_numbers(std::span<const Sample> samples) {
+  Histogram histogram;
+  for (const Sample& sample : samples) {
+    if (const auto* numbers = std::get_if<Floats>(&sample))
+      histogram.add(std::vector<BFloat16>(numbers->begin(), numbers->end()));
+  }
+  return histogram.least_error_range();
+}
+
 // For each owner whose range several tensors bring values into, those tensors.
 std::map<TensorId, std::vector<TensorId>> several_sources(const Network& outline,
                                                           const std::vector<TensorId>& owners) {
@@ -62,7 +71,11 @@ std::vector<std::optional<ByteRange>> tied_ranges(const FloatNetwork& trained,
     range.step *= headroom;
     ranges[owner] = range;
   }
-  if (outline.takes_pictures) ranges[0] = holding_every_colour(trained, ranges[0].value_or(ByteRange{0}));
+  if (outline.takes_pictures) {
+    const bool has_numbers = std::holds_alternative<Floats>(samples.front());  // which need not be colours
+    if (!ranges[0] && has_numbers) ranges[0] = range_of_numbers(samples);
+    ranges[0] = holding_every_colour(trained, ranges[0].value_or(ByteRange{0}));
+  }
   for (TensorId id = 1; id <= outline.last_tensor(); ++id) {
     if (outline.layers[id - 1].kind == LayerKind::kLstm)
       ranges[owners[id]] = {static_cast<float>(kHiddenStep), kHiddenZeroPoint};

@@ -5,8 +5,8 @@
 #include <span>
 #include <vector>
 
+#include "model/import/float_network.hpp"
 #include "model/import/ranges.hpp"
-#include "model/import/sample.hpp"
 
 namespace hydrate {
 

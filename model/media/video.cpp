@@ -7,6 +7,7 @@
 #include <string>
 
 #include "model/base/error.hpp"
+#include "model/base/input_guard.hpp"
 #include "model/media/clips.hpp"
 #include "model/media/scaler.hpp"
 
@@ -82,6 +83,7 @@ class Video : public FrameSource {
     av_dict_set(&options, "protocol_whitelist", "file", 0);  // also binds what a playlist names
     av_dict_set(&options, "pattern_type", "none", 0);        // % and * are ordinary letters in a name
     AVFormatContext* file = nullptr;
+    InputGuard::note_input(name_);
     int result = avformat_open_input(&file, ("file:" + name_).c_str(), nullptr, &options);
     av_dict_free(&options);
     file_.reset(file);

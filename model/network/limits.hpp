@@ -14,6 +14,7 @@ constexpr int kLayers = 4096;
 constexpr std::int64_t kWeightSum = 0x7FFFFFFF / 255;
 constexpr std::int64_t kWeightsPerOutput = 1 << 19;
 constexpr std::int64_t kWeights = 1 << 30;
+constexpr std::int64_t kConstants = std::int64_t{1} << 31;
 constexpr int kLstmLayers = 16;
 constexpr int kLstmHidden = 16383;
 constexpr int kWindow = 1024;  // frames

@@ -39,10 +39,11 @@ NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE_WITH_DEFAULT(Layer, name, kind, input, residu
                                                 table, further_inputs, sources, cell, reversed)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Classifier, dimensions, classes, class_names)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Origin, cnn, lstm, exemplars)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(InputScale, gain, offset)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(PhotoSize, width, height)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE_WITH_DEFAULT(Network, name, origin, frame, colours, layers, lstm, window,
                                                 classifier, takes_pictures, photo, further_outputs,
-                                                own_classifier, host_nodes, notes)
+                                                own_classifier, host_nodes, notes, input_scaling)
 
 using nlohmann::json;
 

@@ -125,6 +125,12 @@ struct PhotoSize {
   bool operator==(const PhotoSize&) const = default;
 };
 
+struct InputScale {
+  float gain = 1;
+  float offset = 0;
+  bool operator==(const InputScale&) const = default;
+};
+
 // With `lstm` layers it is a video pipeline: the camera's frames go through `layers`, and a sliding window of
 // their features through the LSTM and the classifier. Without, each input goes through `layers` on its own,
 // and then through the classifier, if that has dimensions.
@@ -147,6 +153,8 @@ struct Network {
       own_classifier;  // would follow `layers` in a CNN whose place a video pipeline's LSTM took
   std::vector<std::string> host_nodes;  // of the source, which run on the host: "prob (Softmax)"
   std::vector<std::string> notes;       // whole sentences on what was assumed in reading the source
+  // For each channel, or none: what the host does to a row's numbers before it rounds them to bytes.
+  std::vector<InputScale> input_scaling;
 
   bool is_video_pipeline() const { return !lstm.empty(); }
   bool has_classifier() const { return classifier.dimensions > 0; }

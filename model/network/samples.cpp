@@ -1,16 +1,11 @@
 #include "model/network/samples.hpp"
 
-#include <algorithm>
-#include <cmath>
-#include <cstdlib>
-#include <span>
 #include <utility>
 
 #include "model/base/csv_table.hpp"
-#include "model/base/error.hpp"
-#include "model/base/number_rows.hpp"
 #include "model/media/clips.hpp"
 #include "model/network/evaluation.hpp"
+#include "model/network/sample_table.hpp"
 #include "model/network/seeded.hpp"
 
 namespace hydrate {
@@ -45,54 +40,21 @@ class GeneratedRows : public SampleSource {
 
 class TableRows : public SampleSource {
  public:
-  TableRows(const Tensor& frame, const fs::path& file) : size_(frame.shape.elements()) {
-    const NumberRows rows = read_number_rows(file);
-    const std::int64_t row_length = size_ / frame.shape.height;
-    if (rows.columns != size_ && rows.columns != row_length) {
-      refuse("{}: its rows have {} numbers, but the network takes {}{}", file.string(), rows.columns, size_,
-             row_length < size_          ? fmt::format(", or {} rows of {}", frame.shape.height, row_length)
-             : rows.columns == size_ + 1 ? "; take out any column of labels"
-                                         : "");
-    }
-    const auto [samples, rest] = std::div(std::ssize(rows.values), size_);
-    if (samples == 0) {
-      refuse("{}: has {} rows, but a sample takes {}", file.string(), rest / row_length, frame.shape.height);
-    }
-    if (rest > 0) {
-      notes.push_back(fmt::format(
-          "The input's last {} left out, since a sample takes {} rows.",
-          rest == row_length ? "row is" : fmt::format("{} rows are", rest / row_length), frame.shape.height));
-    }
-    if (!rows.header.empty() &&
-        std::ranges::all_of(rows.header, [](auto& cell) { return decimal_number(cell).has_value(); }))
-      notes.emplace_back("The input's row of 0, 1, 2 and so on is taken for a header.");
-    quantise(frame, std::span(rows.values).first(samples * size_));
+  TableRows(const Network& network, const fs::path& file)
+      : network_(network), table_(read_sample_table(file, network, std::nullopt)) {
+    table_.note_clipping(network);
+    notes = table_.notes;
   }
 
   std::optional<Bytes> next() override {
-    if (rest_.empty()) return std::nullopt;
-    const ByteView sample = std::exchange(rest_, rest_.subspan(size_)).first(size_);
-    return Bytes(sample.begin(), sample.end());
+    if (taken_ == table_.samples.size()) return std::nullopt;
+    return frame_of_sample(network_, table_.samples[taken_++]);
   }
 
  private:
-  void quantise(const Tensor& frame, std::span<const float> values) {
-    std::int64_t clipped = 0;
-    for (const double value : values) {
-      const double steps = std::nearbyint(value / frame.step) + frame.zero_point;
-      clipped += steps < 0 || steps > 255 ? 1 : 0;
-      bytes_.push_back(static_cast<std::uint8_t>(std::clamp(steps, 0.0, 255.0)));
-    }
-    rest_ = bytes_;
-    if (clipped == 0) return;
-    notes.push_back(fmt::format(
-        "{} of the input's {} numbers lie outside the network's range of {:.4g} to {:.4g}, and are clipped.",
-        clipped, values.size(), -frame.zero_point * frame.step, (255 - frame.zero_point) * frame.step));
-  }
-
-  std::int64_t size_;
-  Bytes bytes_;
-  ByteView rest_;
+  const Network& network_;
+  SampleTable table_;
+  std::size_t taken_ = 0;
 };
 
 }  // namespace
@@ -104,11 +66,11 @@ bool names_a_table(const fs::path& file) {
 
 std::unique_ptr<SampleSource> open_samples(const Network& network, const std::optional<fs::path>& file) {
   if (file && (names_a_table(*file) || !network.takes_pictures))
-    return std::make_unique<TableRows>(network.frame, *file);
+    return std::make_unique<TableRows>(network, *file);
   if (!network.takes_pictures) return std::make_unique<GeneratedRows>(network);
   const Shape& frame = network.frame.shape;
   if (!file) return std::make_unique<Pictures>(network, generated_clip(frame.width, frame.height));
-  const auto [width, height] = network.photo.value_or(PhotoSize{frame.width, frame.height});
+  const auto [width, height] = photo_size(network);
   return std::make_unique<Pictures>(network, open_video(*file, width, height));
 }
 

@@ -240,6 +240,8 @@ void check_frame(const Network& network) {
   }
   frame.require(!network.takes_pictures || shape.channels == 1 || shape.channels == 3,
                 "a picture has one channel or three");
+  if (!network.input_scaling.empty())
+    frame.equal("the number of input scales", std::ssize(network.input_scaling), shape.channels);
   if (network.photo) {
     frame.within("a photo's width", network.photo->width, shape.width, limits::kSide);
     frame.within("a photo's height", network.photo->height, shape.height, limits::kSide);
@@ -306,6 +308,7 @@ void validate(const Network& network) {
   check_head(network);
   const Place whole{"the network"};
   whole.within("the number of weights", count_weights(network), 0, limits::kWeights);
+  whole.within("the number of constants", count_constants(network), 0, limits::kConstants);
   if (network.own_classifier.empty()) return;
   whole.require(network.is_video_pipeline(), "only a video pipeline keeps its own classifier apart");
   validate(cnn_alone(network));
@@ -322,6 +325,13 @@ bool has_values(const Network& network) {
   const bool needs_none = std::all_of(network.layers.begin(), network.layers.end(),
                                       [](const Layer& layer) { return layer.keeps_range(); });
   return (needs_none || cnn_has_values(network)) && (!network.has_classifier() || head_has_values(network));
+}
+
+std::int64_t count_constants(const Network& network) {
+  std::int64_t count = 0;
+  for (const Layer& layer : network.layers)
+    count += layer.kind == LayerKind::kConstant ? layer.output.shape.elements() : 0;
+  return count;
 }
 
 std::int64_t count_weights(const Network& network) {

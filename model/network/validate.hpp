@@ -17,5 +17,6 @@ bool has_values(const Network& network);
 
 // In the CNN and the LSTM together, from their sizes.
 std::int64_t count_weights(const Network& network);
+std::int64_t count_constants(const Network& network);
 
 }  // namespace hydrate

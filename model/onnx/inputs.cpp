@@ -75,18 +75,6 @@ BatchAxis batch_axis(const Declaration& input, const Plan& plan) {
   return {};
 }
 
-// A batch comes first and comes out again, and an LSTM may run along what looks like one.
-bool is_likely_batch(const Input& input, const Graph& graph, const Plan& plan) {
-  const std::int64_t size = input.batch();
-  const auto keeps_it = [&](const std::string& name) {
-    const Declaration& output = graph.declarations.at(name);
-    return !output.has_shape ||
-           std::ranges::count(output.dims, size) + std::ranges::count(output.dims, 0) > 0;
-  };
-  return input.batch_axis == 0 && std::ranges::all_of(graph.outputs, keeps_it) &&
-         std::ranges::none_of(plan.accelerated, [](const Node* node) { return node->op == "LSTM"; });
-}
-
 class Sizer {
  public:
   explicit Sizer(const std::vector<std::string>& sizes) : given_(sizes) {}
@@ -96,7 +84,8 @@ class Sizer {
     Dims dims = input.dims;
     for (int axis = 0; axis < std::ssize(dims); ++axis) {
       if (dims[axis] > 0) continue;
-      const std::string name = name_of(input, axis);
+      const bool repeats_batch = batch && axis != *batch && name_of(input, axis) == name_of(input, *batch);
+      const std::string name = repeats_batch ? axis_name(input.name, axis) : name_of(input, axis);
       const std::optional<int> size = given_.find(name);
       if (axis == batch && dims.size() > 1) batch_names_.insert(name);
       if (!size && !batch_names_.contains(name) && std::ranges::count(open_, name) == 0)
@@ -188,12 +177,20 @@ void add_data(Inputs& inputs, const Declaration& declared, const Plan& plan, Siz
       (input.dims[batch.axis] > 1 && batch.is_guessed && std::ranges::any_of(plan.accelerated, gains_axis)))
     return;
   input.batch_axis = batch.axis;
+  input.batch_is_guessed = batch.is_guessed;
   std::erase(input.inner_axes, batch.axis);
   if (batch.is_guessed && inputs.guessed_batch.empty())
     inputs.guessed_batch = sizer.batch_name(declared, batch.axis);
 }
 
-Inputs as_declared(const Graph& graph, const Plan& plan, const std::vector<std::string>& sizes) {
+}  // namespace
+
+void refuse_letters(const std::vector<std::string>& names) {
+  refuse("the input's size is given in letters ({}); say what they stand for with --size {}=N",
+         fmt::join(names, ", "), fmt::join(names, "=N --size "));
+}
+
+Inputs declared_inputs(const Graph& graph, const Plan& plan, const std::vector<std::string>& sizes) {
   std::map<std::string, unsigned> roles = roles_of(plan);
   const auto is_data = [&](const Declaration& input) { return (roles[input.name] & (kData | kTerm)) != 0; };
   const auto is_weights = [&](const Declaration& input) { return roles[input.name] == kWeights; };
@@ -227,25 +224,13 @@ Inputs as_declared(const Graph& graph, const Plan& plan, const std::vector<std::
   return inputs;
 }
 
-}  // namespace
-
-void refuse_letters(const std::vector<std::string>& names) {
-  refuse("the input's size is given in letters ({}); say what they stand for with --size {}=N",
-         fmt::join(names, ", "), fmt::join(names, "=N --size "));
-}
-
-std::vector<Inputs> readings_of_inputs(const Graph& graph, const Plan& plan,
-                                       const std::vector<std::string>& sizes) {
-  const Inputs whole = as_declared(graph, plan, sizes);
-  Inputs single = whole;
-  single.batch = whole.data.front().batch();
-  if (single.batch == 1) return {whole};
-  for (Input& input : single.data) {
-    if (input.batch() == single.batch) input.dims[*input.batch_axis] = 1;
+Inputs one_of_batch(Inputs inputs) {
+  inputs.batch = inputs.data.front().batch();
+  for (Input& input : inputs.data) {
+    if (input.batch() == inputs.batch) input.dims[input.batch_axis.value_or(0)] /= inputs.batch;
   }
-  single.notes.push_back(fmt::format("The file's batch of {} is run one input at a time.", single.batch));
-  return is_likely_batch(whole.data.front(), graph, plan) ? std::vector{single, whole}
-                                                          : std::vector{whole, single};
+  inputs.notes.push_back(fmt::format("The file's batch of {} is run one input at a time.", inputs.batch));
+  return inputs;
 }
 
 std::vector<Frame> frames_for(const std::vector<Input>& inputs) {
@@ -256,7 +241,7 @@ std::vector<Frame> frames_for(const std::vector<Input>& inputs) {
   const Frame first = frame_for(input, true);
   if (input.inner_axes.size() != 3) return {last, first};
   if (is_picture(first.shape) != is_picture(last.shape)) return {is_picture(first.shape) ? first : last};
-  return {first, last};
+  return is_picture(first.shape) ? std::vector{first, last} : std::vector{last, first};
 }
 
 bool is_picture(const Shape& shape) {

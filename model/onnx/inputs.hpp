@@ -14,7 +14,8 @@ struct Input {
   std::string name;
   Dims dims;
   std::optional<int> batch_axis;
-  Axes inner_axes;  // all others
+  Axes inner_axes;               // all others
+  bool batch_is_guessed = true;  // only because it comes first
 
   std::int64_t batch() const { return batch_axis ? dims[*batch_axis] : 1; }
 };
@@ -27,10 +28,11 @@ struct Inputs {
   std::vector<std::string> notes;
 };
 
-// The likelier reading first: a fixed first size may be a batch, which is read as 1, or the frames of a clip.
-// `sizes` are the user's, as NAME=N.
-std::vector<Inputs> readings_of_inputs(const Graph& graph, const Plan& plan,
-                                       const std::vector<std::string>& sizes);
+// `sizes` are the user's, as NAME=N. A fixed batch is kept.
+Inputs declared_inputs(const Graph& graph, const Plan& plan, const std::vector<std::string>& sizes);
+
+// The same, with a fixed batch of more than one read as 1.
+Inputs one_of_batch(Inputs inputs);
 
 [[noreturn]] void refuse_letters(const std::vector<std::string>& names);
 

@@ -10,6 +10,7 @@
 #include <sstream>
 
 #include "model/base/error.hpp"
+#include "model/base/input_guard.hpp"
 #include "model/network/graph.hpp"
 #include "model/network/naming_file.hpp"
 #include "model/network/validate.hpp"
@@ -77,9 +78,7 @@ void fill_layer(const Network& network, const Layer& layer, const Recipe& recipe
 }
 
 void fill_layers(FloatNetwork& network, std::vector<Recipe> recipes, std::int64_t stored_numbers) {
-  std::int64_t count = count_weights(network.outline);
-  for (const Layer& layer : network.outline.layers)
-    count += layer.kind == LayerKind::kConstant ? layer.output.shape.elements() : 0;
+  const std::int64_t count = count_weights(network.outline) + count_constants(network.outline);
   if (count > kFreeValues + kMostRepeats * stored_numbers)
     refuse("its layers have {} weights, but it stores only {} numbers", count, stored_numbers);
   // Each recipe goes once it is used, and with it the file's bytes that only it holds.
@@ -113,6 +112,11 @@ OnnxModel read_model(std::istream& stream, const std::filesystem::path& path, co
   Network& outline = model.network.outline;
   tidy_layers(outline);
   describe(outline, path, plan, translation.inputs);
+  const auto takes_bytes = [&](const Declaration& input) {
+    return input.holds_bytes && input.name == translation.inputs.data.front().name;
+  };
+  if (std::ranges::any_of(source.graph.inputs, takes_bytes))
+    model.network.input = {.mean = {}, .spread = {1 / 255.0, 1 / 255.0, 1 / 255.0}, .is_assumed = false};
   for (const TensorId id : draft.outputs) {
     if (id != outline.last_tensor() && std::ranges::count(outline.further_outputs, id) == 0)
       outline.further_outputs.push_back(id);
@@ -139,6 +143,7 @@ OnnxModel read_onnx(const std::filesystem::path& path, const OnnxOptions& option
     std::error_code error;
     static_cast<void>(std::filesystem::file_size(path, error));
     if (error) refuse("cannot be read: {}", error.message());
+    InputGuard::note_input(path);
     std::ifstream stream(path, std::ios::binary);
     if (!stream) refuse("cannot be read: {}", std::generic_category().message(errno));
     return read_model(stream, path, options);

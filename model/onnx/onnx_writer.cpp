@@ -1,7 +1,8 @@
 #include "model/onnx/onnx_writer.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
+#include <algorithm>
 #include <set>
 
 #include "model/network/graph.hpp"
@@ -21,6 +22,7 @@ class Writer {
   ExportedNetwork write() && {
     const Value features = write_layers(write_input());
     if (network_.has_classifier()) write_classifier(write_lstms(features.reshaped({network_.window, -1})));
+    describe_input_scaling();
     exported_.file = graph_.file();
     return std::move(exported_);
   }
@@ -30,6 +32,16 @@ class Writer {
     if (!port.range) return;
     graph_.describe("step:" + port.name, fmt::format("{}", port.range->step));
     graph_.describe("zero_point:" + port.name, std::to_string(port.range->zero_point));
+  }
+
+  void describe_input_scaling() {
+    if (network_.input_scaling.empty()) return;
+    for (const auto& [key, part] :
+         {std::pair{"input_gains", &InputScale::gain}, {"input_offsets", &InputScale::offset}}) {
+      std::vector<float> values(network_.input_scaling.size());
+      std::ranges::transform(network_.input_scaling, values.begin(), part);
+      graph_.describe(key, fmt::format("{}", fmt::join(values, ",")));
+    }
   }
 
   void add_output(ExportedPort port, const Value& value) {

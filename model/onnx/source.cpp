@@ -39,8 +39,9 @@ Declaration declaration_of(const onnx::ValueInfoProto& info) {
   Declaration declaration{utf8(info.name()), type.has_shape()};
   for (const auto& dim : type.shape().dim()) {
     declaration.dims.push_back(std::max<std::int64_t>(dim.dim_value(), 0));
-    declaration.letters.push_back(utf8(dim.dim_param()));
+    declaration.letters.push_back(dim.dim_param() == "?" ? "" : utf8(dim.dim_param()));
   }
+  declaration.holds_bytes = type.elem_type() == onnx::TensorProto::UINT8;
   return declaration;
 }
 

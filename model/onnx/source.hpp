@@ -38,6 +38,7 @@ struct Declaration {
   bool has_shape = false;
   Dims dims;                         // 0 where the size is open
   std::vector<std::string> letters;  // for each axis; may be empty even where the size is open
+  bool holds_bytes = false;
 };
 
 struct Graph {

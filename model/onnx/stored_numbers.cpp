@@ -9,6 +9,7 @@
 #include <type_traits>
 
 #include "model/base/error.hpp"
+#include "model/base/input_guard.hpp"
 
 namespace hydrate::onnx_import {
 namespace {
@@ -92,6 +93,7 @@ Constant from_external_file(const Dims& dims, const NumberType& type, const fs::
   const fs::path file = inside(folder, location);
   std::error_code error;
   if (!fs::exists(file, error)) return absent(dims, fmt::format("the file '{}' is absent", location));
+  InputGuard::note_input(file);
   const std::uint64_t size = fs::file_size(file, error);
   if (error) refuse("its data's file '{}' cannot be read: {}", location, error.message());
 

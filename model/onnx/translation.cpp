@@ -35,6 +35,14 @@ class Translator {
                        refusals_.size() == 1 ? "node is" : "nodes are", fmt::join(refusals_, "\n  "));
   }
 
+  std::map<std::string, Dims> signal_sizes() const {
+    std::map<std::string, Dims> sizes;
+    for (const auto& [name, binding] : bindings_) {
+      if (binding.varies && binding.value) sizes[name] = dims_of(*binding.value);
+    }
+    return sizes;
+  }
+
   Translation finish(const Plan& plan) {
     if (!refusals_.empty()) throw InputError(refusals());
     Translation result;
@@ -160,6 +168,15 @@ Translation translate(const Source& source, const Plan& plan, const Inputs& inpu
   translation.inputs = inputs;
   translation.frame = frame;
   return translation;
+}
+
+std::map<std::string, Dims> sizes_of_signals(const Source& source, const Plan& plan, const Inputs& inputs) {
+  std::optional<Translator> translator;
+  try {
+    translator.emplace(source, inputs, frames_for(inputs.data).front()).run(source.graph, plan.accelerated);
+  } catch (const InputError&) {  // NOLINT(bugprone-empty-catch): a batch may be too large to run whole
+  }
+  return translator ? translator->signal_sizes() : std::map<std::string, Dims>();
 }
 
 std::string unsupported_nodes(const Source& source, const Plan& plan) {

@@ -1,6 +1,7 @@
 // Runs the operators over a graph.
 #pragma once
 
+#include <map>
 #include <string>
 #include <vector>
 
@@ -19,7 +20,10 @@ struct Translation {
 // Refuses all unsupported nodes in one message.
 Translation translate(const Source& source, const Plan& plan, const Inputs& inputs, const Frame& frame);
 
-// The part of that message which holds whatever the inputs are; empty if there is none.
+// The sizes of the values that depend on the input, as far as no refusal hides them.
+std::map<std::string, Dims> sizes_of_signals(const Source& source, const Plan& plan, const Inputs& inputs);
+
+// The part of translate's message which holds whatever the inputs are; empty if there is none.
 std::string unsupported_nodes(const Source& source, const Plan& plan);
 
 }  // namespace hydrate::onnx_import

@@ -118,10 +118,10 @@ Activity EnergyModel::without_estimated(int engine, Activity activity, std::vect
 }
 
 std::vector<Term> EnergyModel::working(int engine, const Activity& counted,
-                                       const std::optional<Operands>& operands) const {
+                                       const std::optional<Operands>& operands, double real_weights) const {
   std::vector<Term> terms;
   const Activity activity = without_estimated(engine, counted, terms);
-  for (const auto& [key, count, in_lanes] : logic_events(design_, engine, activity, operands)) {
+  for (const auto& [key, count, in_lanes] : logic_events(design_, engine, activity, operands, real_weights)) {
     if (computes_in_memory(engine) && (in_lanes || key == "logic.parameter_flip_pj")) continue;
     terms.push_back(term(in_lanes ? Drain::kLanes : Drain::kLogic, "events", key, count));
   }

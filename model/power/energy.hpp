@@ -38,8 +38,8 @@ class EnergyModel {
   EnergyModel(const Design& design, const Technology& technology);
 
   // What an engine's work costs, with its clock for as long as it is awake.
-  std::vector<Term> working(int engine, const Activity& activity,
-                            const std::optional<Operands>& operands) const;
+  std::vector<Term> working(int engine, const Activity& activity, const std::optional<Operands>& operands,
+                            double real_weights = 1) const;
   // What so many cycles cost, whatever is done in them.
   std::vector<Term> idling(double cycles) const;
 

@@ -127,13 +127,15 @@ constexpr double kHeldChanges = 0.73;
 
 // Takes values in a row to be independent. `moving` is the share of steps that take other weights.
 // Vectors that fill the ring of banks never turn it, and those of at most half its width always do.
-Operands assumed_operands(const Design& design, double moving, bool holds, double vector_bytes) {
+Operands assumed_operands(const Design& design, double moving, bool holds, double vector_bytes,
+                          double real_weights) {
   const auto type = static_cast<int>(design.lane.type);
   const TypicalFlips& typical = kTypicalFlips[type];
   const HeldFlips still =
       holds ? kHeldFlips[type] : HeldFlips{typical.activation, typical.product_of_still_weight, typical.sum};
   const auto any_of = [](int values, double density) { return 1 - std::pow(1 - density, values); };
-  const auto [activations, weights] = design.data;
+  const double activations = design.data.activation_density,
+               weights = design.data.weight_density * real_weights;
   // An offset lane's product of a zero and a negative weight is not zero.
   const double products = design.lane.type == LaneType::kOffset ? weights : activations * weights;
   const double activation_flips =
@@ -180,7 +182,7 @@ int row_bits(const Design& design, int engine) {
 }
 
 Work work_of(const Design& design, int engine, const Activity& activity,
-             const std::optional<Operands>& operands) {
+             const std::optional<Operands>& operands, double real_weights) {
   const bool nnpe = engine == Design::kNnpeEngine;
   const int units = nnpe ? design.nnpe.units : 1;
   const double steps = static_cast<double>(activity.busy_cycles) /
@@ -203,7 +205,7 @@ Work work_of(const Design& design, int engine, const Activity& activity,
       .moved_bytes = static_cast<double>((activity.read_beats + activity.write_beats) * design.bus_bytes()),
       .colours = engine == Design::kPreEngine ? static_cast<double>(activity.multiplies) : 0,
       .counters = activity,
-      .operands = operands.value_or(assumed_operands(design, moving, holds, vector_bytes))};
+      .operands = operands.value_or(assumed_operands(design, moving, holds, vector_bytes, real_weights))};
   (nnpe ? work.operand_flips : work.lstm_flips) = work.lane_ops * work.operands.activation_flips / units;
   if (nnpe) {
     add_nnpe_paths(work, design, steps);
@@ -222,8 +224,8 @@ std::string key_of(const EventKind& kind) { return fmt::format("logic.{}_pj", ki
 }  // namespace
 
 std::vector<LogicEvent> logic_events(const Design& design, int engine, const Activity& activity,
-                                     const std::optional<Operands>& operands) {
-  const Work work = work_of(design, engine, activity, operands);
+                                     const std::optional<Operands>& operands, double real_weights) {
+  const Work work = work_of(design, engine, activity, operands, real_weights);
   std::vector<LogicEvent> events;
   for (const EventKind& kind : kLaneEvents) {
     if (const double count = kind.count(work); count > 0)

@@ -17,9 +17,10 @@ struct LogicEvent {
   bool in_lanes = false;  // spent in the vector units
 };
 
-// Without operands, the design's densities stand in for them.
+// Without operands, the design's densities stand in for them, and all but `real_weights` of the weights are
+// zero.
 std::vector<LogicEvent> logic_events(const Design& design, int engine, const Activity& activity,
-                                     const std::optional<Operands>& operands);
+                                     const std::optional<Operands>& operands, double real_weights = 1);
 
 struct LogicCoefficient {
   std::string key;

@@ -33,7 +33,7 @@ Power mean_power(const Design& design, const EnergyModel& model, const Measureme
   Power power{.frame_ms = design.milliseconds(cycles), .terms = model.idling(cycles)};
   for (const TaskActivity& task : measurement.tasks) {
     double& task_mj = power.task_mj.emplace_back();
-    for (Term& term : model.working(task.engine, task.activity, task.operands)) {
+    for (Term& term : model.working(task.engine, task.activity, task.operands, task.real_weights)) {
       term.count /= static_cast<double>(measurement.frames);
       task_mj += term.millijoules();
       merge(power.terms, std::move(term));

@@ -30,12 +30,16 @@ def as_imported(tool: Path, file: Path) -> tuple[dict[str, Any], dict[str, Any],
 
 def as_declared(graph: onnx.GraphProto, inputs: dict[str, Any]) -> dict[str, Any]:
     """hydrate takes one of a fixed batch, and an LSTM's first state as zero."""
+    random = np.random.default_rng(2)
     declared, weights = {}, {tensor.name for tensor in graph.initializer}
     for port in graph.input:
         if port.name not in weights:
             values = inputs.get(port.name, np.float32(0))
             sizes = [size.dim_value or 1 for size in port.type.tensor_type.shape.dim]
             declared[port.name] = values + np.zeros(sizes, np.float32)
+            if port.name in inputs:  # the rest of a batch differs, so that a mean across it shows
+                declared[port.name] = random.standard_normal(declared[port.name].shape, np.float32)
+                declared[port.name][tuple(map(slice, values.shape))] = values
     return declared
 
 

@@ -175,6 +175,32 @@ TEST_CASE("HD alone learns a class from rows, and loses no row to a fault") {
   check_refused(hd.run("run", {rows, "--train-frames", "4"}), {"leaves none to classify"});
 }
 
+TEST_CASE("the zeros that fill a depthwise layer's lanes count as no work") {
+  const Described depthwise(
+      "version = 1\nframe = { height = 8, width = 8 }\n"
+      "layers = [{ kind = 'conv', channels = 21, kernel = 1 }, { kind = 'depthwise', kernel = 3 }]");
+  const auto json =
+      depthwise.run("run", {"--timing-only", "--json", "--set", "nnpe.units=4", "--set", "nnpe.lanes=32"})
+          .json();
+  const auto& layer = json.at("layers").at(1);
+  const double cycles = (layer.at("busy_ms").get<double>() + layer.at("stall_ms").get<double>()) * 1e3 *
+                        json.at("clock_mhz").get<double>();
+  CHECK(layer.at("lane_utilisation").get<double>() * cycles * 4 * 32 == Approx(8 * 8 * 21 * 9));
+}
+
+TEST_CASE("no output replaces a file that the command has read") {
+  const ScratchFolder folder;
+  const std::string table = "Layer,M,N,K\nfirst,4,4,4\n", network = folder / "layers.csv",
+                    design = folder / "mine.toml";
+  write_file(network, table);
+  write_file(design, "version = 1\nextends = 'small'\n");
+  check_refused(run_program({"report", "--design", "small", "--network", network, "--out", folder.path()}),
+                {"layers.csv: is an input"});
+  check_refused(run_program({"export", "--design", design, "--network", network, "-o", design}),
+                {"mine.toml: is an input"});
+  CHECK(read_file(network) == table);
+}
+
 TEST_CASE("a report on a network that is no video pipeline claims no overlap") {
   const Described described(GENERATE(kLstmAlone, kHdAlone));
   const ScratchFolder out;

@@ -1,6 +1,7 @@
 #include <catch2/catch.hpp>
 #include <numeric>
 
+#include "model/import/accuracy.hpp"
 #include "model/import/calibration.hpp"
 #include "model/import/data_set.hpp"
 #include "model/import/input_format.hpp"
@@ -103,8 +104,9 @@ TEST_CASE("a bad table of labels is refused with its row") {
 
 TEST_CASE("a row's label is in the column of that name, or else in the last") {
   const ScratchFolder folder;
-  write_file(folder / "rows.csv", GENERATE("0.5,2,1\n-1,4,0\n", "Label;a;b\n1;0,5;2\n0;-1;4\n",
-                                           ",a,b,class\n0,0.5,2,1.0\n1,-1,4,0.0\n"));
+  write_file(folder / "rows.csv",
+             GENERATE("0.5,2,1\n-1,4,0\n", "Label;a;b\n1;0,5;2\n0;-1;4\n",
+                      ",a,b,class\n0,0.5,2,1.0\n1,-1,4,0.0\n", "\u6E29\u5EA6,b,kind\n0.5,2,1\n-1,4,0\n"));
   for (const std::optional<int> classes : {std::optional(2), std::optional<int>()}) {
     const DataSet data = read_data_set(folder / "rows.csv", taking({1, 1, 2}, false), classes);
     REQUIRE(data.size() == 2);
@@ -122,7 +124,7 @@ TEST_CASE("rows may be a sequence's steps or a picture's pixels, and others are 
   };
   const DataSet steps = read("5,6\n7,8\n9,9\n", taking({2, 1, 2}, false), std::nullopt);
   CHECK(std::get<Floats>(steps.samples.at(0)) == Floats{5, 6, 7, 8});
-  CHECK_THAT(steps.notes.at(0), Contains("last 1 rows"));
+  CHECK_THAT(steps.notes.at(0), Contains("last row is left out"));
   CHECK(first_colour(read("200,0,0,9,1\n", taking({2, 2, 1}), 2).samples.at(0)) == 200);
 
   const auto cause = [&](const std::string& text) {
@@ -135,6 +137,25 @@ TEST_CASE("rows may be a sequence's steps or a picture's pixels, and others are 
   std::string label_first;
   for (int row = 0; row < 100; ++row) label_first += fmt::format("{},9,0\n", row % 2);
   CHECK_THAT(cause(label_first), Contains("every row ends in 0"));
+  CHECK_THAT(refusal([&] {
+               read(label_first, taking({1, 1, 2}, false), std::nullopt);
+             }),
+             Contains("every row ends in 0"));
+  CHECK_THAT(cause("1,6,0.5\n"), Contains("the last holds no class numbers"));
+  std::string numbered;
+  for (int row = 1; row < 10; ++row) numbered += fmt::format("{},9,{}\n", row, row % 2);
+  CHECK_THAT(cause(numbered), Contains("the first counts the rows"));
+}
+
+TEST_CASE("only a network whose largest score is its class has an accuracy") {
+  Network network = taking({1, 1, 2}, false);
+  network.layers.push_back({.output = {{1, 1, 3}}});
+  network.host_nodes = {"prob (Softmax)"};
+  CHECK(count_classes(network) == 3);
+  network.host_nodes = {"pick (ArgMin)"};
+  CHECK_THAT(refusal([&] { count_classes(network); }), Contains("pick (ArgMin)"));
+  network.layers[0].output.shape = {2, 1, 3};
+  CHECK_THAT(refusal([&] { count_classes(network); }), Contains("not one score for each"));
 }
 
 TEST_CASE("a folder of IDX files gives its training set to calibrate on, and its test set with labels") {

@@ -7,9 +7,11 @@
 #include <numeric>
 #include <random>
 
+#include "model/base/input_guard.hpp"
 #include "model/import/accuracy.hpp"
 #include "model/import/equaliser.hpp"
 #include "model/import/fine_classifier.hpp"
+#include "model/import/host_scaling.hpp"
 #include "model/import/importer.hpp"
 #include "model/import/ranges.hpp"
 #include "model/import/rounding.hpp"
@@ -297,6 +299,34 @@ TEST_CASE("dead channels and layers are quantised as well as live ones") {
   CHECK(output_error(trained, outputs_in_bytes(quantise(trained, tiny_pictures(60, 1)).network)) < 0.05);
 }
 
+TEST_CASE("a network that standardises its features keeps the quiet ones") {
+  FloatNetwork trained = with_values({.frame = {{1, 1, 2}},
+                                      .layers = {{.name = "standardise", .output = {{1, 1, 2}}, .groups = 2}},
+                                      .window = 1,
+                                      .takes_pictures = false});
+  trained.layers[0].weights.values = {1e-3F, 1};
+  trained.layers[0].bias = {-5, 0};
+  std::vector<Sample> rows = random_rows(trained.outline, 200, 1);
+  for (Sample& row : rows) std::get<Floats>(row)[0] = 1000 * std::get<Floats>(row)[0] + 5000;
+  CHECK(output_error(trained, outputs_in_bytes(quantise(trained, rows).network), rows) > 0.3);
+
+  FloatNetwork moved = trained;
+  move_scaling_to_host(moved);
+  const ScratchFolder folder;
+  save_network(quantise(moved, rows).network, folder / "moved.hyd");
+  CHECK(output_error(trained, outputs_in_bytes(load_network(folder / "moved.hyd")), rows) < 0.02);
+}
+
+TEST_CASE("a picture's range holds the numbers that it is calibrated on") {
+  const FloatNetwork trained =
+      with_values({.frame = {{4, 4, 1}}, .layers = {{.name = "only", .output = {{4, 4, 2}}}}, .window = 1});
+  std::vector<Sample> spectra = random_rows(trained.outline, 50, 1);
+  for (Sample& spectrum : spectra) {
+    for (float& level : std::get<Floats>(spectrum)) level *= -40;
+  }
+  CHECK(output_error(trained, outputs_in_bytes(quantise(trained, spectra).network), spectra) < 0.02);
+}
+
 TEST_CASE("the network is the same for any number of threads") {
   const FloatNetwork trained = TinyModel().read();
   const auto with_threads = [&](int threads) {
@@ -347,7 +377,10 @@ TEST_CASE("an import saves a whole network, and checks its inputs before it quan
     CHECK_THAT(early_refusal(), Contains("tiny.hyd: cannot be written"));
     request.output = images.path();
     CHECK_THAT(early_refusal(), Contains("not a plain file"));
-    request.output = model / "labels.csv";
+    request.output = model / "tiny.onnx";
+    CHECK_THAT(early_refusal(), Contains("end it in .hyd"));
+    const InputGuard guard;
+    request.output = images / "3.ppm";
     CHECK_THAT(early_refusal(), Contains("is an input"));
   }
   SECTION("a labelled image that is damaged") {

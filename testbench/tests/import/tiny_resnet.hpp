@@ -7,8 +7,8 @@
 
 #include "model/base/error.hpp"
 #include "model/base/files.hpp"
+#include "model/import/float_network.hpp"
 #include "model/import/safetensors.hpp"
-#include "model/import/sample.hpp"
 
 namespace hydrate::test {
 

@@ -120,10 +120,10 @@ TEST_CASE("a photograph is turned as its EXIF orientation says") {
   const auto [orientation, x, y] = GENERATE(table<char, int, int>(
       {{1, 4, 4}, {2, 59, 4}, {3, 59, 27}, {4, 4, 27}, {5, 4, 4}, {6, 27, 4}, {7, 27, 59}, {8, 4, 59}}));
   encode(folder / "plain.mjpeg", {.codec = AV_CODEC_ID_MJPEG, .frames = 1});
-  const std::string exif =
+  std::string exif =
       "\xFF\xE1\0\x22"
-      "Exif\0\0MM\0*\0\0\0\x08\0\x01\x01\x12\0\x03\0\0\0\x01\0"s +
-      orientation + std::string(6, '\0');
+      "Exif\0\0MM\0*\0\0\0\x08\0\x01\x01\x12\0\x03\0\0\0\x01\0"s;
+  exif.append(1, orientation).append(6, '\0');
   write_file(folder / "photo.jpg", read_file(folder / "plain.mjpeg").insert(2, exif));
   const int width = orientation < 5 ? 64 : 32;
   CHECK(shows(frames_of(folder / "photo.jpg", width, 96 - width).at(0), x, y, {235, 235, 235}));

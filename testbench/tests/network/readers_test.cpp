@@ -65,6 +65,13 @@ TEST_CASE("--size changes a description's input, and --cnn-alone drops a pipelin
   CHECK_THAT(refusal([&] { open("hd", {}, true); }), Contains("has no CNN"));
 }
 
+TEST_CASE("a table's layer that no tensor can hold runs in bands, with all its products") {
+  const Network wide = table_of("big,1868,1868,3,3,128,64,1\n");
+  CHECK(count_products(wide) == std::int64_t{1866} * 1866 * 64 * 9 * 128);
+  CHECK_THAT(notes_of(wide), Contains("in bands of rows: big"));
+  CHECK(count_products(outline_in("prime.csv", "Layer,M,N,K\ntall,65537,5,7\n")) == 65537 * 35);
+}
+
 TEST_CASE("a list of layers gives each its shape") {
   const Network network = outline_in("every.toml", kEveryKind);
   const auto layer = [&](const std::string& name) {

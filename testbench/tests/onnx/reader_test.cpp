@@ -288,6 +288,25 @@ TEST_CASE("a fixed batch is read as 1, but a clip's frames stay") {
   CHECK_THAT(run(frames("1,4", "Flatten<axis = 0>"), counting(4)), near({10, 21, 30, 43}));
 }
 
+TEST_CASE("a first axis that the network works across is no batch, whatever the output's declared size") {
+  const auto [nodes, expected] = GENERATE(table<std::string, Floats>({
+      {"y = ReduceMean<axes = [0]>(x)", {2, 3}},
+      {"y = Add(x, k)", {11, 22, 33, 44}},
+      {"t = Transpose(x) r = Unsqueeze(t, zero) y = MaxPool<kernel_shape = [2], pads = [0,1]>(r)",
+       {3, 3, 4, 4}},
+  }));
+  const OnnxModel model = read(fmt::format(
+      "(float[2,2] x) => (float[A,B] y) <float[2,2] k = {{10,20,30,40}}, int64[1] zero = {{0}}> {{ {} }}",
+      nodes));
+  CHECK_THAT(run(model, counting(4)), near(expected));
+}
+
+TEST_CASE("an input stays in the file's order unless a layer shows its channels") {
+  const OnnxModel model =
+      read("(float[N,2,2,2] x) => (float y) <float[8,2] w1> { f = Flatten(x) y = MatMul(f, w1) }");
+  CHECK(std::ranges::is_sorted(model.inputs.at(0).elements));
+}
+
 TEST_CASE("several inputs share the frame") {
   CHECK_THAT(run(read("(float[N,2] a, float[N,1] b) => (float y) { y = Mul(a, b) }"), {2, 3, 5}),
              near({10, 15}));
@@ -303,6 +322,13 @@ TEST_CASE("sizes in letters must be given") {
   CHECK_THROWS_WITH(read(R"((float[T,2] x) => (float y) <float[1,4,2] w1, float[1,4,1] w2, int64[1] a = {1}>
                             { s = Unsqueeze(x, a) y = LSTM(s, w1, w2) })"),
                     Contains("--size T=N"));
+}
+
+TEST_CASE("an input of bytes takes colours as they are, and only the batch's own axis is 1") {
+  const OnnxModel model = read("(uint8[1,3,4,4] x) => (float y) { c = Cast<to = 1>(x) y = Relu(c) }");
+  CHECK(model.network.input.spread[0] == Approx(1.0 / 255));
+  CHECK_THROWS_WITH(read("(float[U,3,U,U] x) => (float y) { y = Relu(x) }"),
+                    Contains("--size x.2=N --size x.3=N"));
 }
 
 TEST_CASE("absent weights leave an outline, and a note") {

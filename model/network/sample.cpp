@@ -1,4 +1,4 @@
-#include "model/import/sample.hpp"
+#include "model/network/sample.hpp"
 
 #include <algorithm>
 #include <cmath>
@@ -7,14 +7,20 @@
 
 namespace hydrate {
 
-Bytes frame_of_sample(const Network& network, const Sample& sample) {
-  if (const auto* picture = std::get_if<Picture>(&sample)) return frame_of(network, *picture);
-  return nearest_bytes(network.frame, std::get<Floats>(sample));
+PhotoSize photo_size(const Network& network) {
+  return network.photo.value_or(PhotoSize{network.frame.shape.width, network.frame.shape.height});
 }
 
-Floats float_frame_of_sample(const FloatNetwork& network, const Sample& sample) {
-  if (const auto* picture = std::get_if<Picture>(&sample)) return float_frame(network, *picture);
-  return std::get<Floats>(sample);
+Floats scaled_input(const Network& network, Floats numbers) {
+  const std::vector<InputScale>& scales = network.input_scaling;
+  for (std::size_t i = 0; i < numbers.size() && !scales.empty(); ++i)
+    numbers[i] = numbers[i] * scales[i % scales.size()].gain + scales[i % scales.size()].offset;
+  return numbers;
+}
+
+Bytes frame_of_sample(const Network& network, const Sample& sample) {
+  if (const auto* picture = std::get_if<Picture>(&sample)) return frame_of(network, *picture);
+  return nearest_bytes(network.frame, scaled_input(network, std::get<Floats>(sample)));
 }
 
 Floats real_values(const Tensor& tensor, ByteView bytes) {

@@ -1,0 +1,171 @@
+#include "model/network/sample_table.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <cmath>
+
+#include "model/base/csv_table.hpp"
+#include "model/base/error.hpp"
+#include "model/base/number_rows.hpp"
+
+namespace hydrate {
+namespace {
+
+namespace fs = std::filesystem;
+
+constexpr int kSuspectRun = 100;  // of equal labels
+constexpr int kSuspectCount = 8;  // of rows that a first column numbers
+
+bool is_whole(double value) { return value >= 0 && value == std::floor(value); }
+
+Floats column_of(const NumberRows& rows, std::int64_t column) {
+  Floats values;
+  for (std::size_t cell = column; cell < rows.values.size(); cell += rows.columns)
+    values.push_back(rows.values[cell]);
+  return values;
+}
+
+struct Columns {
+  std::vector<std::int64_t> inputs;
+  std::optional<std::int64_t> label;
+  bool has_index = false;
+};
+
+Columns named_columns(const NumberRows& rows) {
+  Columns columns;
+  const bool has_names = std::ssize(rows.header) == rows.columns;
+  for (std::int64_t column = 0; column < rows.columns; ++column) {
+    const std::string name = has_names ? plain_name(rows.header[column]) : "";
+    if (has_names && column == 0 &&
+        (rows.header[0].empty() || name == "unnamed0" || name == "index" || name == "id")) {
+      columns.has_index = true;
+    } else if (name == "label" && !columns.label) {
+      columns.label = column;
+    } else {
+      columns.inputs.push_back(column);
+    }
+  }
+  return columns;
+}
+
+// The column too many might also be a first one, of labels or of the rows' numbers.
+void check_last_is_label(const NumberRows& rows, const Columns& columns, const fs::path& table) {
+  if (std::ranges::any_of(rows.header, [](const std::string& name) { return plain_name(name) == "label"; }))
+    refuse("{}: its header has {} cells, but its rows have {}", table.string(), rows.header.size(),
+           rows.columns);
+  const Floats first = column_of(rows, columns.inputs.front()), last = column_of(rows, columns.inputs.back());
+  const auto doubt = [&](const std::string& cause) {
+    refuse("{}: has a column more than the network's inputs, but {}; in a header, name it 'label' or 'index'",
+           table.string(), cause);
+  };
+  if (last.size() >= kSuspectRun && std::ranges::count(last, last[0]) == std::ssize(last))
+    doubt(fmt::format("every row ends in {}", last[0]));
+  if (first.size() >= kSuspectCount &&
+      std::ranges::adjacent_find(first, [](float one, float next) { return next != one + 1; }) == first.end())
+    doubt("the first counts the rows");
+  if (!std::ranges::all_of(last, is_whole)) doubt("the last holds no class numbers");
+}
+
+bool are_colours(const Floats& values) {
+  return std::ranges::max(values) > 1 &&
+         std::ranges::all_of(values, [](float value) { return is_whole(value) && value <= 255; });
+}
+
+void add_samples(SampleTable& data, const Floats& values, const Network& network) {
+  const Shape& frame = network.frame.shape;
+  const std::int64_t size = frame.elements();
+  const bool are_pictures = network.takes_pictures && are_colours(values);
+  if (are_pictures) data.notes.emplace_back("The table's numbers are taken for colours from 0 to 255.");
+  std::span<const float> rest = values;
+  for (; std::ssize(rest) >= size; rest = rest.subspan(size)) {
+    data.samples.push_back(are_pictures ? Sample(picture_of(rest.first(size), frame.width, frame.height))
+                                        : Sample(Floats(rest.begin(), rest.begin() + size)));
+  }
+  if (const std::int64_t left = std::ssize(rest) * frame.height / size; left > 0) {
+    data.notes.push_back(fmt::format("The table's last {} left out, since a sample takes {} rows.",
+                                     left == 1 ? "row is" : fmt::format("{} rows are", left), frame.height));
+  }
+}
+
+void note_header(SampleTable& data, const NumberRows& rows, const Columns& columns) {
+  if (rows.header.empty()) return;
+  if (columns.has_index) data.notes.emplace_back("The table's first column is taken for the rows' numbers.");
+  const bool counts =
+      std::ranges::all_of(rows.header, [](auto& cell) { return decimal_number(cell).has_value(); });
+  data.notes.emplace_back(
+      counts ? "The table's row of 0, 1, 2 and so on is taken for a header."
+             : fmt::format("The table's numbers begin after {} of words. They are taken in the columns' "
+                           "order, whatever their names.",
+                           rows.rows_above == 1 ? "a row" : fmt::format("{} rows", rows.rows_above)));
+}
+
+}  // namespace
+
+int checked_label(double label, int classes, std::string_view place, std::string_view written) {
+  if (!is_whole(label) || label >= classes)  // pandas writes 7 as 7.0
+    refuse("{}: label '{}' is not a class number from 0 to {}", place, written, classes - 1);
+  return static_cast<int>(label);
+}
+
+void SampleTable::note_clipping(const Network& network) {
+  const Tensor& frame = network.frame;
+  std::int64_t clipped = 0;
+  for (const Sample& sample : samples) {
+    if (const auto* values = std::get_if<Floats>(&sample))
+      clipped += std::ranges::count_if(scaled_input(network, *values),
+                                       [&](float value) { return is_clipped(frame, value); });
+  }
+  if (clipped == 0) return;
+  notes.push_back(fmt::format(
+      "{} of the input's {} numbers lie outside the network's range of {:.4g} to {:.4g}, and are clipped.",
+      clipped, std::ssize(samples) * frame.shape.elements(), -frame.zero_point * frame.step,
+      (255 - frame.zero_point) * frame.step));
+}
+
+SampleTable read_sample_table(const fs::path& table, const Network& network, std::optional<int> classes) {
+  SampleTable data;
+  const NumberRows rows = read_number_rows(table);
+  const Shape& frame = network.frame.shape;
+  const std::int64_t size = frame.elements(), step_size = classes ? size : size / frame.height;
+  Columns columns = named_columns(rows);
+  if (!columns.label && std::ssize(columns.inputs) == size + 1) {
+    check_last_is_label(rows, columns, table);
+    columns.label = columns.inputs.back();
+    columns.inputs.pop_back();
+    data.notes.emplace_back("The table's last column is taken for the label.");
+  }
+  const std::int64_t inputs = std::ssize(columns.inputs);
+  if (inputs != size && inputs != step_size) {
+    refuse("{}: its rows have {} numbers{}, but the network takes {}{}", table.string(), inputs,
+           inputs < rows.columns ? " besides an index or a label" : "", size,
+           classes            ? ", and then comes a label"
+           : step_size < size ? fmt::format(", or {} rows of {}", frame.height, step_size)
+                              : "");
+  }
+  if (classes) {
+    if (!columns.label)
+      refuse("{}: has the network's {} inputs, but no column of labels", table.string(), size);
+    for (const float label : column_of(rows, *columns.label)) {
+      const std::string place =
+          fmt::format("{}, row {}", table.string(), rows.row_numbers[data.labels.size()]);
+      data.labels.push_back(checked_label(label, *classes, place, fmt::to_string(label)));
+    }
+  }
+  note_header(data, rows, columns);
+
+  Floats values;
+  for (std::size_t first = 0; first < rows.values.size(); first += rows.columns) {
+    for (const std::int64_t column : columns.inputs) values.push_back(rows.values[first + column]);
+  }
+  add_samples(data, values, network);
+  if (data.samples.empty())
+    refuse("{}: has {} rows, but a sample takes {}", table.string(), rows.row_numbers.size(), frame.height);
+  if (frame.pixels() > 1 && frame.channels > 1 && inputs == size) {
+    data.notes.push_back(fmt::format("A row is read as {} pixels or steps, each of {} adjacent channels.",
+                                     frame.pixels(), frame.channels));
+  }
+  return data;
+}
+
+}  // namespace hydrate
