@@ -39,7 +39,15 @@ NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE_WITH_DEFAULT(Layer, name, kind, input, residu
                                                 table, further_inputs, sources, cell, reversed)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Classifier, dimensions, classes, class_names)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Origin, cnn, lstm, exemplars)
-NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(InputScale, gain, offset)
+
+// Under names that no whole number has, for the check in read_metadata.
+void to_json(nlohmann::json& to, const InputScale& scale) {
+  to = {{"slope", scale.gain}, {"intercept", scale.offset}};
+}
+void from_json(const nlohmann::json& from, InputScale& scale) {
+  scale = {from.at("slope"), from.at("intercept")};
+}
+
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(PhotoSize, width, height)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE_WITH_DEFAULT(Network, name, origin, frame, colours, layers, lstm, window,
                                                 classifier, takes_pictures, photo, further_outputs,
@@ -54,12 +62,13 @@ std::string write_metadata(const Network& network) {
 
 Network read_metadata(std::string_view text) {
   constexpr int kDeepest = 8;
-  bool is_step = false;
+  bool is_real = false;
   const auto check = [&](int depth, json::parse_event_t event, json& parsed) {
     if (depth > kDeepest) refuse("its metadata is nested too deeply");
-    if (event == json::parse_event_t::key) is_step = parsed == "step";
+    if (event == json::parse_event_t::key)
+      is_real = parsed == "step" || parsed == "slope" || parsed == "intercept";
     // Narrowing a large one would be undefined.
-    if (parsed.is_number_float() && !is_step)
+    if (parsed.is_number_float() && !is_real)
       refuse("its metadata has {} in place of a whole number", parsed.dump());
     return true;
   };

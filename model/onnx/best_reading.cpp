@@ -51,8 +51,10 @@ bool is_batch(const Source& source, const Plan& plan, const Inputs& whole, const
   for (const std::string& name : plan.results) {
     const auto declared = source.graph.declarations.find(name);
     if (declared == source.graph.declarations.end() || !declared->second.has_shape) continue;
-    const auto holds_batch = [&](std::int64_t size) { return size % single.batch == 0; };  // 0 is open
-    if (std::ranges::none_of(declared->second.dims, holds_batch)) return false;
+    const Dims& dims = declared->second.dims;
+    const auto may_be_batch = [&](std::int64_t size) { return size == single.batch || size == 0; };
+    if (std::ranges::none_of(dims, may_be_batch) && (dims.empty() || dims[0] % single.batch != 0))
+      return false;
   }
   const auto of_all = sizes_of_signals(source, plan, whole), of_one = sizes_of_signals(source, plan, single);
   return std::ranges::all_of(plan.accelerated, [&](const Node* node) {

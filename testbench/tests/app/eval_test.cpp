@@ -24,7 +24,7 @@ TEST_CASE("eval counts the rows whose largest output is their label") {
   const auto result = run_program({"eval", rows, "--network", network, "--json"}).json();
   CHECK(result["samples"] == 4);
   CHECK(result["accuracy"] == 0.75);
-  CHECK_THAT(result["notes"].dump(), Contains("12.5% of the numbers lie outside"));
+  CHECK_THAT(result["notes"].dump(), Contains("1 of the input's 8 numbers lie outside"));
 
   write_file(rows, "3,2,2\n");
   check_refused(run_program({"eval", rows, "--network", network}), {"rows.csv, row 1", "from 0 to 1"});

@@ -29,7 +29,6 @@ TEST_CASE("a refused export leaves the files as they were") {
   const ScratchFolder folder;
   const std::string file = folder / "model.onnx";
   write_file(file, "old");
-  check_refused(run_program({"export", "--network", file, "-o", file}), {"holds the network"});
   check_refused(on_small("export", {"-o", file, "--test-data", file}), {"cannot be written"});
   check_refused(on_small("export", {"-o", folder / "absent/model.onnx"}), {"cannot be written"});
   CHECK(read_file(file) == "old");

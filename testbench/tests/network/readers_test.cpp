@@ -49,7 +49,7 @@ TEST_CASE("the shipped networks have their published sizes") {
   CHECK_FALSE(network.has_classifier());
 }
 
-TEST_CASE("--size changes a description's input, and --cnn-alone drops a pipeline's head") {
+TEST_CASE("a description's input follows --size, and --cnn-alone drops a pipeline's head") {
   const auto open = [](const char* name, const std::vector<std::string>& sizes, bool alone = false) {
     return open_network({.name_or_file = name, .with_values = false, .sizes = sizes, .cnn_alone = alone});
   };

@@ -87,10 +87,16 @@ TEST_CASE("a report's figures are those of run") {
 }
 
 TEST_CASE("a baseline too small for the network is left out with its reason") {
-  const auto report = on_small("report", {"--json"}).json();
+  const ScratchFolder folder;
+  const std::string network = folder / "pool.toml";  // whose window fits a buffer only as bytes
+  write_file(network,
+             "version = 1\nframe = { height = 20, width = 20, channels = 1 }\n"
+             "layers = [{ kind = 'max_pool', kernel = 20 }, { kind = 'dense', channels = 4 }]");
+  const auto report = run_program({"report", "--design", "small", "--network", network, "--set",
+                                   "nnpe.buffer_kib=1", "--json"})
+                          .json();
   for (const auto& ratio : report.at("ratios")) CHECK(ratio.at("baseline") != "small-fp32");
-  CHECK_THAT(report.at("notes").at(0).get<std::string>(),
-             Contains("small-fp32") && Contains("nnpe.buffer_kib"));
+  CHECK_THAT(report.at("notes").dump(), Contains("small-fp32") && Contains("nnpe.buffer_kib"));
 }
 
 TEST_CASE("a report that cannot be written whole leaves the old one") {

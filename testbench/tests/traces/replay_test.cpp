@@ -137,8 +137,8 @@ TEST_CASE("a sealed descriptor with more channels than its tiles hold is refused
   Edited trace;
   const std::size_t first = trace.text.find("bytes=128\n+ 0100") + std::strlen("bytes=128\n+ ");
   const auto byte = [&](int number) { return first + 2 * number + (number < 64 ? 0 : std::strlen("\n+ ")); };
-  // The top bit of output_channels, and the same bit of the seal.
-  for (const int number : {95, 127}) {
+  // A high bit of output_channels, and the same bit of the seal.
+  for (const int number : {102, 126}) {
     const int value = std::stoi(trace.text.substr(byte(number), 2), nullptr, 16);
     trace.text.replace(byte(number), 2, fmt::format("{:02x}", value ^ 1));
   }
