@@ -111,7 +111,7 @@ class CnnSeeder {
     for (auto rest = std::span(layer.weights); !rest.empty();) {
       std::int64_t total = 0;
       std::int64_t squares = 0;
-      for (const int weight : rest.first(geometry.weights_per_output())) {
+      for (const std::int8_t weight : rest.first(geometry.weights_per_output())) {
         total += weight;
         squares += weight * weight;
       }
