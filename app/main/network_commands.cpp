@@ -21,7 +21,7 @@ void add_import(CLI::App& program, Options& options) {
   command.add_option("--check", import.check, "Labelled data, to compare top-1 with the float network's on")
       ->type_name("DATA");
   command.add_flag("--prune", import.prune, "Makes two of each four weights zero, for nnpe.sparse");
-  command.add_flag("--keep-layers", import.keep_layers, "Adds no layer to make a classifier's weights finer");
+  command.add_flag("--keep-layers", import.keep_layers, "Splits no layer for the sake of accuracy");
   const auto add_colours = [&](const char* name, std::vector<double>& values, const char* meaning) {
     command.add_option(name, values, meaning)->type_name("R,G,B")->delimiter(',')->allow_extra_args(false);
   };

@@ -15,8 +15,6 @@ constexpr float kLargestGain = 32;
 constexpr float kLevelling = 0.75F;  // 1 would level the peaks, and leave no room for unseen samples
 constexpr std::size_t kSamplesAtOnce = 16;
 
-using PerChannel = std::vector<std::vector<float>>;  // [tensor][channel]
-
 PerChannel for_each_channel(const Network& outline, float value) {
   PerChannel values(outline.layers.size() + 1);
   for (TensorId id = 0; id < std::ssize(values); ++id)
@@ -33,21 +31,6 @@ void raise_peaks(const PerChannel& values, PerChannel& peaks) {
         peak[c] = std::max(peak[c], std::abs(values[id][pixel + c]));
     }
   }
-}
-
-PerChannel measure_peaks(const FloatNetwork& network, std::span<const Sample> samples,
-                         const Progress& progress) {
-  const PerChannel zeros = for_each_channel(network.outline, 0);
-  PerChannel peaks = zeros;
-  for (std::size_t first = 0; first < samples.size(); first += kSamplesAtOnce) {
-    std::vector<PerChannel> batch(std::min(kSamplesAtOnce, samples.size() - first), zeros);
-    parallel_for(std::ssize(batch), [&](std::int64_t i) {
-      raise_peaks(float_tensors(network, float_frame_of_sample(network, samples[first + i])), batch[i]);
-    });
-    for (const PerChannel& one : batch) raise_peaks(one, peaks);
-    progress("measuring channels", static_cast<std::int64_t>(first + batch.size()), std::ssize(samples));
-  }
-  return peaks;
 }
 
 // Sorts the tensors into groups that must share their gains. Those in the frame's group can have none.
@@ -116,6 +99,23 @@ PerChannel choose_gains(const Network& outline, const Groups& groups, const PerC
   return gains;
 }
 
+}  // namespace
+
+PerChannel measure_peaks(const FloatNetwork& network, std::span<const Sample> samples,
+                         const Progress& progress) {
+  const PerChannel zeros = for_each_channel(network.outline, 0);
+  PerChannel peaks = zeros;
+  for (std::size_t first = 0; first < samples.size(); first += kSamplesAtOnce) {
+    std::vector<PerChannel> batch(std::min(kSamplesAtOnce, samples.size() - first), zeros);
+    parallel_for(std::ssize(batch), [&](std::int64_t i) {
+      raise_peaks(float_tensors(network, float_frame_of_sample(network, samples[first + i])), batch[i]);
+    });
+    for (const PerChannel& one : batch) raise_peaks(one, peaks);
+    progress("measuring channels", static_cast<std::int64_t>(first + batch.size()), std::ssize(samples));
+  }
+  return peaks;
+}
+
 void apply_gains(const Geometry& geometry, const Floats& input_gains, const Floats& output_gains,
                  Affine& affine) {
   const int inputs = geometry.input.channels / geometry.groups;
@@ -128,8 +128,6 @@ void apply_gains(const Geometry& geometry, const Floats& input_gains, const Floa
     }
   }
 }
-
-}  // namespace
 
 void equalise_channels(FloatNetwork& network, std::span<const Sample> samples, TensorId kept,
                        const Progress& progress) {

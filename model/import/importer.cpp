@@ -12,6 +12,7 @@
 #include "model/import/accuracy.hpp"
 #include "model/import/fine_classifier.hpp"
 #include "model/import/host_scaling.hpp"
+#include "model/import/loudness_split.hpp"
 #include "model/import/parallel.hpp"
 #include "model/network/graph.hpp"
 #include "model/network/naming_file.hpp"
@@ -70,16 +71,18 @@ Imported import_network(FloatNetwork trained, const ImportRequest& request, cons
   move_scaling_to_host(trained);
   const Network& outline = trained.outline;
   QuantiseOptions options{.prune = request.prune};
-  const TensorId features = outline.last_tensor() - (ends_in_classifier(outline) ? 1 : 0);
+  const auto last_features = [&] { return outline.last_tensor() - (ends_in_classifier(outline) ? 1 : 0); };
   if (request.head) {
     naming_file(outline.name + " as a video pipeline",
-                [&] { validate(as_video_pipeline(outline, features, *request.head)); });
-    options.features = features;
+                [&] { validate(as_video_pipeline(outline, last_features(), *request.head)); });
   }
   std::optional<DataSet> labelled;
   if (request.check) labelled = checked_data(*request.check, outline, request.head.has_value());
   Calibration calibration = load_calibration(request.calibration, outline, most_samples(outline), progress);
   check_output(request.output);
+  if (!request.keep_layers) split_by_loudness(trained, calibration.samples, progress);
+  const TensorId features = last_features();
+  if (request.head) options.features = features;
   add_mirror_images(calibration, outline, most_samples(outline));
 
   const bool is_split = !request.prune && !request.keep_layers && split_classifier(trained);

@@ -17,7 +17,7 @@ struct ImportRequest {
   std::optional<std::filesystem::path> check;  // labelled data
   InputChoices input;
   bool prune = false;
-  bool keep_layers = false;     // otherwise a classifier may be split, unless it is pruned
+  bool keep_layers = false;     // otherwise some may be split, for accuracy
   std::optional<Network> head;  // makes it a video pipeline, with a seeded LSTM and classifier of these sizes
 };
 

@@ -13,6 +13,7 @@
 #include "model/import/fine_classifier.hpp"
 #include "model/import/host_scaling.hpp"
 #include "model/import/importer.hpp"
+#include "model/import/loudness_split.hpp"
 #include "model/import/ranges.hpp"
 #include "model/import/rounding.hpp"
 #include "model/import/weight_memory.hpp"
@@ -315,6 +316,34 @@ TEST_CASE("a network that standardises its features keeps the quiet ones") {
   const ScratchFolder folder;
   save_network(quantise(moved, rows).network, folder / "moved.hyd");
   CHECK(output_error(trained, outputs_in_bytes(load_network(folder / "moved.hyd")), rows) < 0.02);
+}
+
+TEST_CASE("a layer is split where its table would drown quiet channels, and only there") {
+  const Tensor map{{4, 4, 6}};
+  FloatNetwork trained = with_values({.frame = {{4, 4, 8}},
+                                      .layers = {{.name = "wide", .output = map, .table = ActivationTable{}},
+                                                 {.name = "reader", .input = 1, .output = map, .groups = 3},
+                                                 {.name = "sum", .input = 0, .residual = 2, .output = map}},
+                                      .window = 1,
+                                      .takes_pictures = false});
+  const std::vector<Sample> rows = random_rows(trained.outline, 100, 1);
+  FloatNetwork even = trained;
+  split_by_loudness(even, rows);
+  CHECK(even.layers.size() == 3);
+
+  for (const int quiet : {0, 1, 4, 5}) {
+    for (float& weight : trained.layers[0].weights.row(quiet)) weight /= 300;
+    trained.layers[0].bias[quiet] /= 300;
+    for (float& weight : trained.layers[1].weights.row(quiet)) weight *= 600;
+  }
+  FloatNetwork parted = trained;
+  split_by_loudness(parted, rows);
+  CHECK_THAT(parted.outline.notes.at(0), Contains("precision: wide."));
+  CHECK(output_error(trained, outputs_in_floats(parted), rows) < 1e-5);
+  const auto error_of = [&](const FloatNetwork& network) {
+    return output_error(trained, outputs_in_bytes(quantise(network, rows).network), rows);
+  };
+  CHECK(error_of(parted) < error_of(trained) / 2);
 }
 
 TEST_CASE("a picture's range holds the numbers that it is calibrated on") {
