@@ -7,6 +7,7 @@
 #include "app/run_output.hpp"
 #include "app/summary_json.hpp"
 #include "model/import/accuracy.hpp"
+#include "model/network/graph.hpp"
 
 namespace hydrate {
 
@@ -122,6 +123,7 @@ std::string run_json(const RunOutput& run) {
             {"rtl_blocks", run.request.rtl_blocks},
             {"network", run.network.name},
             {"video_pipeline", run.network.is_video_pipeline()},
+            {"macs", count_products(run.network)},
             {"origin", origin},
             {"host_nodes", run.network.host_nodes},
             {"video", run.request.video ? Json(run.request.video->string()) : Json()},

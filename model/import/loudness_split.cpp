@@ -184,8 +184,8 @@ void split_by_loudness(FloatNetwork& network, std::span<const Sample> samples, c
   }
   if (names.empty()) return;
   network.outline.notes.push_back(
-      fmt::format("These layers are split, so that their quiet channels keep their precision: {}. 'hydrate "
-                  "import --keep-layers' leaves them whole.",
+      fmt::format("These layers are split, so that their quiet channels keep their precision: {}. That costs "
+                  "time on the accelerator; 'hydrate import --keep-layers' leaves them whole.",
                   fmt::join(names, ", ")));
 }
 
