@@ -50,7 +50,7 @@ function(hydrate_library name)
 endfunction()
 
 # Each folder uses only those before it.
-foreach(part base kernels media network import onnx catalogue design interface power compiler timing control)
+foreach(part base kernels media network import onnx catalogue learning training design interface power compiler timing control)
   add_subdirectory(model/${part})
 endforeach()
 add_subdirectory(tlm)

@@ -19,7 +19,7 @@ Design SharedOptions::design(const std::string& name_or_file) const {
 }
 
 NetworkRequest SharedOptions::network_request(const Design& target, bool with_values) const {
-  return {network, target.hd.dimensions, with_values, target.nnpe.sparse, sizes, cnn_alone};
+  return {network, target.hd.dimensions, with_values, target.nnpe.sparse, sizes, cnn_alone, true};
 }
 
 }  // namespace hydrate

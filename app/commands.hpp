@@ -46,7 +46,7 @@ struct RunOptions {
   bool plain_memory = false;
   Faults faults;
   RtlOptions rtl;
-  std::optional<std::filesystem::path> timeline, record, outputs;
+  std::optional<std::filesystem::path> timeline, record, outputs, video_out;
 
   Check check = Check::kCycles;
   std::optional<std::string> only_layer;

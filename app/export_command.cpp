@@ -99,8 +99,9 @@ void write_test_data(const fs::path& folder, const Network& network, const Expor
 }  // namespace
 
 Outcome export_command(const SharedOptions& shared, const ExportOptions& options, const Progress& progress) {
-  const Network network =
-      open_network(shared.network_request(shared.stated_design(options.design), true), progress);
+  NetworkRequest request = shared.network_request(shared.stated_design(options.design), true);
+  request.cuts_dimensions = false;
+  const Network network = open_network(request, progress);
   if (!has_values(network))
     refuse("{}: it has sizes but no weights, so there is nothing to export", shared.network);
   const ExportedNetwork exported = export_onnx(network, options.every_layer);

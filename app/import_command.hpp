@@ -6,6 +6,7 @@
 #include <vector>
 
 #include "app/commands.hpp"
+#include "model/import/float_network.hpp"
 
 namespace hydrate {
 
@@ -21,6 +22,10 @@ struct ImportOptions {
   bool keep_layers = false;
   bool video_pipeline = false;  // as a checkpoint is anyway
 };
+
+// An ONNX file or a checkpoint.
+FloatNetwork read_trained(const std::string& source, const std::vector<std::string>& sizes,
+                          const Progress& progress);
 
 // Quantises a trained network, saves it and gives a summary.
 Outcome import_command(const SharedOptions& shared, const std::string& design, const ImportOptions& options,

@@ -53,6 +53,7 @@ Json summary_json(const Summary& summary) {
   json["estimates"] = Json::array();
   if (summary.design.estimate.compute_in_memory) json["estimates"].push_back("compute_in_memory");
   if (summary.design.estimate.associative_memory) json["estimates"].push_back("associative_memory");
+  if (summary.accuracy) json["accuracy"] = *summary.accuracy;
   json["stale_fits"] = summary.stale_fits;
   json["resources"] = resources_json(summary);
   for (const Work& block : summary.blocks) json["blocks"][block.name] = work_json(block, summary.design);
@@ -123,6 +124,7 @@ std::string run_json(const RunOutput& run) {
             {"rtl_blocks", run.request.rtl_blocks},
             {"network", run.network.name},
             {"video_pipeline", run.network.is_video_pipeline()},
+            {"spacing", run.network.spacing},
             {"macs", count_products(run.network)},
             {"origin", origin},
             {"host_nodes", run.network.host_nodes},

@@ -20,6 +20,19 @@ std::string origins_text(const Network& network) {
   return fmt::format("{}", fmt::join(parts, "; "));
 }
 
+std::optional<PhotoSize> taught_camera(const Network& network) {
+  return network.is_video_pipeline() && network.origin.exemplars != kSeeded ? network.photo : std::nullopt;
+}
+
+std::string camera_note(const Network& network, const Design& design) {
+  const std::optional<PhotoSize> taught = taught_camera(network);
+  if (!taught || *taught == PhotoSize{design.camera.width, design.camera.height}) return "";
+  return fmt::format(
+      "The network has learnt from a camera of {}x{} pixels. With the {}x{} of design {} it sees another "
+      "part of each picture.",
+      taught->width, taught->height, design.camera.width, design.camera.height, design.name);
+}
+
 std::vector<std::string> notes_on_network(const Network& network) {
   std::vector<std::string> notes = network.notes;
   if (!network.host_nodes.empty()) {

@@ -4,6 +4,7 @@
 #include <string>
 #include <vector>
 
+#include "model/design/design.hpp"
 #include "model/network/network.hpp"
 
 namespace hydrate {
@@ -18,6 +19,11 @@ struct PartOrigin {
 std::vector<PartOrigin> origins_of(const Network& network);
 // "CNN: seeded; LSTM: seeded; exemplars: seeded"
 std::string origins_text(const Network& network);
+
+// Of a video pipeline that has learnt its classes.
+std::optional<PhotoSize> taught_camera(const Network& network);
+// Empty unless the design has another.
+std::string camera_note(const Network& network, const Design& design);
 
 // Sentences on what runs on the host, and on what was assumed in reading the network.
 std::vector<std::string> notes_on_network(const Network& network);

@@ -5,7 +5,9 @@
 #include "app/network_notes.hpp"
 #include "app/run_output.hpp"
 #include "app/trace_commands.hpp"
+#include "app/video_out.hpp"
 #include "model/base/error.hpp"
+#include "model/media/clips.hpp"
 
 namespace hydrate {
 namespace {
@@ -38,6 +40,8 @@ RunRequest make_request(const SharedOptions& shared, const RunOptions& options) 
   if (options.faults.delay_burst && options.check != Check::kCycles) {
     refuse("--inject-delay changes only cycles, so it needs --check cycles");
   }
+  if (options.cosim && options.video && is_live(*options.video))
+    refuse("{}: cosim reads its input more than once, so it needs a file", options.video->string());
   if (request.frames && *request.frames <= request.training_frames) {
     refuse("--train-frames {} leaves none of --frames {} to classify", request.training_frames,
            *request.frames);
@@ -70,6 +74,17 @@ std::vector<std::string> notes_on(const RunOutput& run) {
                            : "Seeded values are random, not trained, so the outputs mean nothing.");
   }
   notes.insert(notes.end(), run.result.notes.begin(), run.result.notes.end());
+  if (network.spacing > 1 && run.request.with_values) {
+    notes.push_back(
+        fmt::format("A window's {} frames are {} apart, so until frame {} the first one fills part of it.",
+                    network.window, network.spacing, network.history()));
+  }
+  if (std::error_code absent;
+      run.request.video && std::filesystem::is_character_file(*run.request.video, absent)) {
+    notes.push_back(fmt::format(
+        "The host took {:.1f} frames a second. A faster camera drops the rest, which stretches the window.",
+        static_cast<double>(measurement.frames) / run.result.host_seconds));
+  }
   if (network.has_classifier() && network.classifier.dimensions < design.hd.dimensions) {
     notes.push_back(fmt::format("The network's hypervectors use {} of the design's {} dimensions.",
                                 network.classifier.dimensions, design.hd.dimensions));
@@ -100,8 +115,8 @@ std::vector<std::string> notes_on(const RunOutput& run) {
                     "(data.activation_density, data.weight_density).",
                     100 * design.data.activation_density, 100 * design.data.weight_density));
   }
-  for (const std::string& note :
-       {misfit_note(run.summary), estimates_note(design), stale_note(run.summary)}) {
+  for (const std::string& note : {camera_note(network, design), misfit_note(run.summary),
+                                  estimates_note(design), stale_note(run.summary)}) {
     if (!note.empty()) notes.push_back(note);
   }
   return notes;
@@ -117,7 +132,22 @@ Outcome run_command(const SharedOptions& shared, const RunOptions& options, cons
   const Network network = open_network(shared.network_request(design, request.with_values), progress);
   Recordings recordings(options, {shared.network, options.design, design.technology}, design, technology);
   Outputs outputs(network, options.outputs);
-  request.on_outputs = [&](std::int64_t frame, const FrameOutputs& values) { outputs.add(frame, values); };
+  std::optional<VideoOut> video_out;
+  if (options.video_out) {
+    if (!network.is_video_pipeline())
+      refuse("--video-out: {} is no video pipeline, and so uses no camera", network.name);
+    const auto& [width, height, fps] = design.camera;
+    video_out.emplace(
+        *options.video_out, design, network,
+        options.video ? open_video(*options.video, width, height) : generated_clip(width, height),
+        options.training_frames);
+    request.pictures = [&] { return video_out->play(); };
+  }
+  if (options.video && is_live(*options.video)) end_videos_on_interrupt();
+  request.on_outputs = [&](std::int64_t frame, const FrameOutputs& values) {
+    outputs.add(frame, values);
+    if (video_out) video_out->add(frame, values);
+  };
   request.watch = [&](const Program& program) { return recordings.attach(program); };
 
   const RunResult result = simulate(design, network, request, progress);
@@ -126,6 +156,7 @@ Outcome run_command(const SharedOptions& shared, const RunOptions& options, cons
   const Leads leads = follow_up(options, verdict, progress);
   const ExitStatus status = options.cosim && !verdict.passed() ? kMismatch : kSuccess;
   if (status == kSuccess) outputs.publish();
+  if (video_out) video_out->publish();
   if (options.only_layer) {
     return {shared.json ? replay_json(result, request, leads) : verdict_text(result, request, leads), status};
   }

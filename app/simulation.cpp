@@ -5,6 +5,7 @@
 #include <cmath>
 #include <cstring>
 #include <limits>
+#include <utility>
 
 #include "model/base/error.hpp"
 #include "model/base/spelling.hpp"
@@ -63,6 +64,20 @@ class FrameCounter : public Observer {
   std::int64_t frame_ = 0;
 };
 
+// Shows its first frame ahead of time, since a pipe cannot be opened twice.
+class HeldClip : public FrameSource {
+ public:
+  explicit HeldClip(std::unique_ptr<FrameSource> clip) : clip_(std::move(clip)), first_(clip_->next()) {}
+  Picture first() const { return first_.value_or(Picture{}); }
+  std::optional<Picture> next() override {
+    return first_ ? std::exchange(first_, std::nullopt) : clip_->next();
+  }
+
+ private:
+  std::unique_ptr<FrameSource> clip_;
+  std::optional<Picture> first_;
+};
+
 // The camera, the software and the observers of one system.
 struct Side {
   explicit Side(Camera source) : camera(std::move(source)) {}
@@ -116,8 +131,11 @@ class Run {
 
  private:
   void prepare_pipeline() {
-    if (const auto source = clip(); source && with_values_) {
-      workload_.warm_features = features_of(network_, source->next().value_or(Picture{}));
+    first_clip_ = clip();
+    if (first_clip_ && with_values_) {
+      auto held = std::make_unique<HeldClip>(std::move(first_clip_));
+      workload_.warm_features = features_of(network_, held->first());
+      first_clip_ = std::move(held);
     }
     pace_ = find_pace(design_, program_, request_.training_frames > 0);
     period_ = camera_period();
@@ -125,7 +143,7 @@ class Run {
 
   // The run finds its own pace. Only RTL needs a trial first, to tell a long layer from a deadlock.
   void prepare_samples() {
-    if (request_.video || with_values_) first_samples_ = open_samples(network_, request_.video);
+    if (request_.video || with_values_) first_samples_ = open_input();
     if (first_samples_) notes_ = first_samples_->notes;
     if (design_.camera.fps > 0) period_ = stated_period();
     if (!cosim_ && request_.rtl_blocks.empty()) return;
@@ -151,8 +169,9 @@ class Run {
     return period;
   }
 
-  std::unique_ptr<FrameSource> clip() const {
-    if (!network_.is_video_pipeline()) return nullptr;
+  std::unique_ptr<FrameSource> clip() {
+    if (first_clip_ || !network_.is_video_pipeline()) return std::move(first_clip_);
+    if (request_.pictures) return request_.pictures();
     const auto& [width, height, fps] = design_.camera;
     if (request_.video) return open_video(*request_.video, width, height);
     return with_values_ ? generated_clip(width, height) : nullptr;
@@ -160,7 +179,11 @@ class Run {
 
   std::unique_ptr<SampleSource> samples() {
     if (first_samples_ || !with_values_) return std::move(first_samples_);
-    return open_samples(network_, request_.video);
+    return open_input();
+  }
+
+  std::unique_ptr<SampleSource> open_input() const {
+    return request_.samples ? request_.samples() : open_samples(network_, request_.video);
   }
 
   std::unique_ptr<Side> make_side(const Workload& workload) {
@@ -301,7 +324,9 @@ class Run {
   std::optional<Program> rtl_program_;  // where it differs
   Workload workload_;
   std::optional<OperandSampler> sampler_;
-  std::unique_ptr<SampleSource> first_samples_;  // opened early, so that a bad file is refused early
+  // Opened early, so that a bad file is refused early.
+  std::unique_ptr<FrameSource> first_clip_;
+  std::unique_ptr<SampleSource> first_samples_;
   std::vector<std::string> notes_;
   Pace pace_;
   Cycle period_ = 0;

@@ -4,6 +4,7 @@
 #include <cstdint>
 #include <filesystem>
 #include <functional>
+#include <memory>
 #include <optional>
 #include <set>
 #include <string>
@@ -13,7 +14,9 @@
 #include "model/compiler/program.hpp"
 #include "model/control/measurement.hpp"
 #include "model/design/design.hpp"
+#include "model/media/picture.hpp"
 #include "model/network/network.hpp"
+#include "model/network/samples.hpp"
 #include "model/timing/observer.hpp"
 #include "testbench/cosim/rtl_options.hpp"
 #include "testbench/cosim/verdict.hpp"
@@ -35,6 +38,10 @@ struct RunRequest {
   std::optional<std::int64_t> frames;  // otherwise the whole video, or the default number of generated ones
   // The first frames train a new exemplar in situ, and the rest are classified with it in place.
   int training_frames = 0;
+  // In place of the file or the generated input: each call gives the whole input again, for a video pipeline
+  // or for another network.
+  std::function<std::unique_ptr<FrameSource>()> pictures;
+  std::function<std::unique_ptr<SampleSource>()> samples;
   bool plain_memory = false;  // storage that answers b_transport and nothing else
   Faults faults;
   RtlOptions rtl;

@@ -42,7 +42,8 @@ struct Summary {
   std::vector<std::string> stale_fits;
   std::vector<Work> blocks;  // lstm is the sum of its engines
   std::vector<Work> engines;
-  std::vector<Work> layers;  // in the order of the measurement's tasks
+  std::vector<Work> layers;        // in the order of the measurement's tasks
+  std::optional<double> accuracy;  // from 0 to 1, where there is test data
 
   PowerIn power_in() const { return {power, technology, design.lane.type}; }
   Ranged watts(Drains drains) const { return ranged_watts(power_in(), drains); }

@@ -1,4 +1,4 @@
-// All that needs Cairo: the widths of text, and PDF.
+// All that needs Cairo: the widths of text, PDF, and pixels.
 #include <cairo-pdf.h>
 
 #include <cmath>
@@ -15,14 +15,14 @@ constexpr double kPointsPerPixel = 0.75;
 class Canvas {
  public:
   // It takes the surface over.
-  explicit Canvas(cairo_surface_t* surface) : cairo_(cairo_create(surface)) {
+  explicit Canvas(cairo_surface_t* surface, double scale = kPointsPerPixel) : cairo_(cairo_create(surface)) {
     cairo_surface_destroy(surface);
     cairo_font_options_t* options = cairo_font_options_create();
     cairo_font_options_set_hint_metrics(options, CAIRO_HINT_METRICS_OFF);
     cairo_font_options_set_hint_style(options, CAIRO_HINT_STYLE_NONE);
     cairo_set_font_options(cairo_, options);
     cairo_font_options_destroy(options);
-    cairo_scale(cairo_, kPointsPerPixel, kPointsPerPixel);
+    cairo_scale(cairo_, scale, scale);
   }
   ~Canvas() { cairo_destroy(cairo_); }
   Canvas(const Canvas&) = delete;
@@ -115,6 +115,17 @@ std::string pdf(const Drawing& drawing, std::string_view title) {
   for (const auto& mark : drawing.marks) std::visit(canvas, mark);
   canvas.finish();
   return file;
+}
+
+void paint(const Drawing& drawing, std::span<std::uint8_t> rgb) {
+  std::vector<std::uint32_t> pixels(rgb.size() / 3);
+  for (std::size_t i = 0; i < rgb.size(); ++i) pixels[i / 3] = pixels[i / 3] << 8U | rgb[i];
+  const auto width = static_cast<int>(drawing.width), height = static_cast<int>(drawing.height);
+  auto* bytes = reinterpret_cast<unsigned char*>(pixels.data());
+  Canvas canvas(cairo_image_surface_create_for_data(bytes, CAIRO_FORMAT_RGB24, width, height, 4 * width), 1);
+  for (const auto& mark : drawing.marks) std::visit(canvas, mark);
+  canvas.finish();
+  for (std::size_t i = 0; i < rgb.size(); ++i) rgb[i] = pixels[i / 3] >> (16 - i % 3 * 8);
 }
 
 }  // namespace hydrate::drawing

@@ -3,6 +3,7 @@
 
 #include <cstdint>
 #include <optional>
+#include <span>
 #include <string>
 #include <string_view>
 #include <variant>
@@ -91,5 +92,7 @@ struct Drawing {
 
 std::string svg(const Drawing& drawing, std::string_view title);
 std::string pdf(const Drawing& drawing, std::string_view title);
+// Over a picture of the drawing's size, with three bytes a pixel.
+void paint(const Drawing& drawing, std::span<std::uint8_t> rgb);
 
 }  // namespace hydrate::drawing

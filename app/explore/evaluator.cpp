@@ -4,10 +4,10 @@
 
 #include "app/explore/figures.hpp"
 #include "app/simulation.hpp"
-#include "model/base/csv_table.hpp"
 #include "model/base/error.hpp"
 #include "model/catalogue/catalogue.hpp"
 #include "model/design/design_keys.hpp"
+#include "model/network/limits.hpp"
 
 namespace hydrate {
 namespace {
@@ -59,10 +59,15 @@ std::vector<double> costs_of(const std::vector<Objective>& objectives, const Fig
 
 Design design_at(const Sweep& sweep, PointIndex point) { return design_of(sweep.settings_at(point)); }
 
-Evaluator::Evaluator(const Sweep& sweep) : sweep_(sweep) {
+Evaluator::Evaluator(const Sweep& sweep, const Progress& progress) : sweep_(sweep) {
   for (const Setting& file : sweep.files("technology"))
     technologies_[text_of(file)] = open_technology(text_of(file));
-  for (const Setting& file : sweep.files("network")) network(text_of(file), NetworkRequest{}.hd_dimensions);
+  for (const Setting& file : sweep.files("network")) {
+    network(text_of(file), NetworkRequest{}.hd_dimensions);
+    const NetworkRequest request{
+        .name_or_file = text_of(file), .sizes = sweep.sizes, .cnn_alone = sweep.cnn_alone};
+    if (sweep.test_data) meters_.try_emplace(text_of(file), request, *sweep.test_data, progress);
+  }
 }
 
 std::optional<PointRecord> Evaluator::screen(PointIndex point) const {
@@ -92,15 +97,16 @@ void Evaluator::fill(PointRecord& record, bool may_simulate) const {
   Summary unrun{
       .design = design, .technology = technology, .resources = estimate_resources(design, technology)};
   unrun.shortages = shortages(design, unrun.resources, technology, 0);
+  const std::string& file = text_of(in_force(settings, "network"));
+  if (sweep_.test_data) unrun.accuracy = meters_.at(file).on(design);
   judge(record, sweep_, unrun);
   if (!record.feasible() || !may_simulate) return;
 
   RunRequest request{.simulator = Simulator::kTiming, .with_values = false};
   if (sweep_.frames > 0) request.frames = sweep_.frames;
-  const Measurement measurement =
-      simulate(design, network(text_of(in_force(settings, "network")), design.hd.dimensions), request)
-          .measurement;
-  const Summary summary = summarise(design, technology, measurement);
+  const Measurement measurement = simulate(design, network(file, design.hd.dimensions), request).measurement;
+  Summary summary = summarise(design, technology, measurement);
+  summary.accuracy = unrun.accuracy;
   record.simulated = true;
   judge(record, sweep_, summary);
   if (const auto lag = rate_shortage(summary, measurement.dropped_frames)) record.breaches.push_back(*lag);
@@ -108,13 +114,15 @@ void Evaluator::fill(PointRecord& record, bool may_simulate) const {
 
 const Network& Evaluator::network(const std::string& file, int hd_dimensions) const {
   const std::scoped_lock lock(mutex_);
-  // Only a description takes its hypervectors' length from the design. Any other network is large.
-  const bool is_description =
-      !file.starts_with('/') || plain_name(std::filesystem::path(file).extension().string()) == "toml";
-  const std::pair key{file, is_description ? hd_dimensions : 0};
-  if (!networks_.contains(key))
-    networks_.emplace(key, open_network({file, hd_dimensions, false, false, sweep_.sizes, sweep_.cnn_alone}));
-  return networks_.at(key);
+  // A network may be large, so it is read again only for other hypervectors.
+  const std::pair longest{file, limits::kDimensions}, key{file, hd_dimensions};
+  const auto open = [&](const std::pair<std::string, int>& wanted) -> const Network& {
+    if (!networks_.contains(wanted))
+      networks_.emplace(
+          wanted, open_network({file, wanted.second, false, false, sweep_.sizes, sweep_.cnn_alone, true}));
+    return networks_.at(wanted);
+  };
+  return open(open(longest).classifier.dimensions <= hd_dimensions ? longest : key);
 }
 
 }  // namespace hydrate

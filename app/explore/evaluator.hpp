@@ -5,6 +5,7 @@
 #include <mutex>
 #include <optional>
 
+#include "app/accuracy_meter.hpp"
 #include "app/explore/sweep.hpp"
 #include "model/network/network.hpp"
 #include "model/power/fitting.hpp"
@@ -45,13 +46,15 @@ Design design_at(const Sweep& sweep, PointIndex point);
 class Evaluator {
  public:
   // Refuses a network that cannot be read.
-  explicit Evaluator(const Sweep& sweep);
+  explicit Evaluator(const Sweep& sweep, const Progress& progress = no_progress);
 
   // The record of a point that is ruled out without a simulation.
   std::optional<PointRecord> screen(PointIndex point) const;
   PointRecord evaluate(PointIndex point) const;
 
   const std::map<std::string, Technology>& technologies() const { return technologies_; }
+  // By network; none without test data.
+  const std::map<std::string, AccuracyMeter>& meters() const { return meters_; }
 
  private:
   PointRecord examine(PointIndex point, bool may_simulate) const;
@@ -60,6 +63,7 @@ class Evaluator {
 
   const Sweep& sweep_;
   std::map<std::string, Technology> technologies_;
+  std::map<std::string, AccuracyMeter> meters_;
   mutable std::mutex mutex_;
   mutable std::map<std::pair<std::string, int>, Network> networks_;
 };

@@ -35,6 +35,9 @@ void add_caveats(Harvest& found, const Sweep& sweep, const Evaluator& evaluator)
   if (found.internal_errors > 0)
     caveats.insert(fmt::format("The simulator itself failed on {} points, which count as infeasible.",
                                found.internal_errors));
+  for (const auto& [network, meter] : evaluator.meters()) {
+    for (const std::string& note : meter.notes()) caveats.insert(note);
+  }
   caveats.erase("");
   found.overview.notes.insert(found.overview.notes.end(), caveats.begin(), caveats.end());
 }
@@ -54,8 +57,9 @@ Outcome explore_command(const ExploreOptions& options, const std::vector<std::st
                         bool json, const Progress& progress) {
   const auto began = std::chrono::steady_clock::now();
   const Sweep sweep = open_sweep(options.sweep);
-  const Evaluator evaluator(sweep);
-  const Fingerprint inputs = fingerprint_of(sweep);
+  const Evaluator evaluator(sweep, progress);
+  Fingerprint inputs = fingerprint_of(sweep);
+  for (const auto& [network, meter] : evaluator.meters()) inputs["the test data"] = meter.digest();
   const Workers& workers = options.workers;
   if (workers.task) {
     run_sweep_task(evaluator, inputs, workers, *workers.task);

@@ -40,6 +40,7 @@ constexpr FigureKind kFigureKinds[] = {
     {"sram_area_mm2", kAsicSize, [](Of run) { return run.resources.total.sram_mm2(); }},
     {"memory_bytes", kSize, [](Of run) { return static_cast<double>(run.resources.total.memory_bytes); }},
     {"highest_clock_mhz", kSize, [](Of run) { return run.resources.highest_clock_mhz; }, true},
+    {"accuracy", kTestData, [](Of run) { return run.accuracy.value_or(0); }, true},
 };
 
 }  // namespace
@@ -64,6 +65,7 @@ const FigureKind& figure_named(const std::string& name, const std::string& place
 Figures figures_of(const Summary& summary, bool simulated) {
   Figures figures;
   for (const FigureKind& kind : kFigureKinds) {
+    if (kind.source == kTestData && !summary.accuracy) continue;
     if (kind.applies_to(summary.technology) && (simulated || kind.source != kSimulation))
       figures[kind.name] = kind.of(summary);
   }

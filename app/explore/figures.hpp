@@ -9,7 +9,7 @@
 namespace hydrate {
 
 struct FigureKind {
-  enum Source { kSimulation, kSize, kFpgaSize, kAsicSize };
+  enum Source { kSimulation, kSize, kFpgaSize, kAsicSize, kTestData };
 
   const char* name;
   Source source;

@@ -40,6 +40,7 @@ struct Sweep {
   std::vector<FigureLimit> limits;
   std::vector<std::string> sizes;  // as for --size, of every network
   bool cnn_alone = false;
+  std::optional<std::filesystem::path> test_data;  // for the accuracy
   bool must_fit = true;
   int frames = 0;       // 0 for as many as a run takes by default
   int budget = 10'000;  // of simulations

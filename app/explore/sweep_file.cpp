@@ -23,7 +23,7 @@ class SweepReader {
 
   Sweep read() {
     source_.allow_only(top_, {"design", "technology", "network", "size", "cnn_alone", "frames", "objectives",
-                              "front_for_each", "set", "axes", "constraints", "search"});
+                              "test_data", "front_for_each", "set", "axes", "constraints", "search"});
     refuse_late_keys();
     sweep_.name = file_.stem();
     source_.read(top_, "frames", sweep_.frames, 1, 10'000);
@@ -32,6 +32,10 @@ class SweepReader {
       for (const auto& [name, size] : source_.table(*sizes, "size", "{ height = 720, width = 720 }"))
         sweep_.sizes.push_back(
             fmt::format("{}={}", name.str(), source_.number(size, std::string(name.str()))));
+    }
+    if (const toml::node* data = top_.get("test_data")) {
+      if (!data->is_string()) refuse("{}: test_data must be a path in quotes", source_.place(*data));
+      sweep_.test_data = file_.parent_path() / data->value_or(std::string());
     }
     read_space();
     read_bases();
@@ -55,7 +59,7 @@ class SweepReader {
   void refuse_late_keys() const {
     for (const auto& [heading, table] : top_) {
       if (!table.is_table()) continue;
-      std::vector keys{"size", "cnn_alone", "frames", "objectives", "front_for_each"};
+      std::vector keys{"size", "cnn_alone", "frames", "objectives", "test_data", "front_for_each"};
       if (heading != "set" && heading != "axes") keys.insert(keys.end(), {"design", "technology", "network"});
       for (const char* key : keys) {
         const toml::node* node = table.as_table()->get(key);
@@ -152,6 +156,13 @@ class SweepReader {
     }
   }
 
+  const FigureKind& figure_at(const std::string& name, const std::string& place) const {
+    const FigureKind& kind = figure_named(name, place);
+    if (kind.source == FigureKind::kTestData && !sweep_.test_data)
+      refuse("{}: {} needs labelled data: add test_data = \"PATH\" above the first table", place, name);
+    return kind;
+  }
+
   std::int64_t technologies_with(const FigureKind& kind) const {
     return std::ranges::count_if(technologies_,
                                  [&](auto& technology) { return kind.applies_to(technology); });
@@ -163,7 +174,7 @@ class SweepReader {
       return;
     }
     for (const Setting& name : source_.names(*top_.get("objectives"), "objectives")) {
-      const FigureKind& kind = figure_named(text_of(name), name.place);
+      const FigureKind& kind = figure_at(text_of(name), name.place);
       if (technologies_with(kind) < std::ssize(technologies_))
         refuse("{}: only {} has {}, so it cannot rank every technology of this sweep", name.place,
                kind.owner(), kind.name);
@@ -181,7 +192,7 @@ class SweepReader {
       if ((name == "power_w" || name == "resources") && node.is_table()) {
         read_limits(*node.as_table(), name + '.');
       } else {
-        read_limit(figure_named(name, source_.place(node)), node);
+        read_limit(figure_at(name, source_.place(node)), node);
       }
     }
   }

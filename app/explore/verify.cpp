@@ -73,6 +73,8 @@ void check_verify_options(const VerifyOptions& options) {
   constexpr int kAnySize = 32;
   if (options.rtl_folder) read_sources(options.rtl_folder);
   if (!options.video || names_a_table(*options.video)) return;
+  if (is_live(*options.video))
+    refuse("{}: is played for each point, so it must be a file", options.video->string());
   const auto video = open_video(*options.video, kAnySize, kAnySize);
   for (int frame = 0; frame < options.frames && video->next();) ++frame;
 }

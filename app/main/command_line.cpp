@@ -6,7 +6,6 @@
 #include <cstdio>
 #include <cstring>
 
-#include "app/eval_command.hpp"
 #include "app/main/options.hpp"
 #include "app/output_guard.hpp"
 #include "app/progress_line.hpp"
@@ -54,7 +53,12 @@ Outcome execute(const std::string& command, Options& options) {
   if (command == "synth") return synth_command(options.shared, options.synth, progress);
   if (command == "import")
     return import_command(options.shared, options.run.design, options.import, progress);
-  if (command == "eval") return eval_command(options.shared, options.labelled_data, progress);
+  const std::map<std::string, LearningCommand*> learning{
+      {"train", train_command},
+      {"enroll", options.learning.added ? add_command : enroll_command},
+      {"eval", eval_command},
+      {"study", study_command}};
+  if (learning.contains(command)) return learning.at(command)(options.shared, options.learning, progress);
   if (command == "replay") return replay_command(options.replay, options.shared.json, progress);
   if (options.random.cases) return random_command(options.random, options.run, options.shared.json, progress);
   options.run.cosim = command == "cosim";
@@ -71,6 +75,7 @@ Outcome parse_and_execute(int argc, char* argv[]) {
   program.require_subcommand(1);
   add_simulation_commands(program, options);
   add_network_commands(program, options);
+  add_learning_commands(program, options);
   add_design_commands(program, options);
 
   if (argc > 1) refuse_unknown_command(program, argv[1]);

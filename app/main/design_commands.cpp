@@ -16,6 +16,8 @@ void add_report(CLI::App& program, Options& options) {
       ->type_name("NAME|FILE");
   add_network_changes(command, options.shared);
   command.add_option("--sweep", report.sweep, "Plots the results of 'hydrate explore' too")->type_name("DIR");
+  command.add_option("--test-data", report.test_data, "Labelled data, for a column of accuracy")
+      ->type_name("DATA");
   command.add_option("--out", report.folder, "Writes report.html there, with its tables and figures")
       ->type_name("DIR");
   add_technology_option(command, options.shared);

@@ -1,4 +1,4 @@
-// The options of the commands that make and check networks.
+// The options of the commands that import and export networks.
 #include "app/main/options.hpp"
 
 namespace hydrate {
@@ -41,19 +41,6 @@ void add_import(CLI::App& program, Options& options) {
   add_common_options(command, options.shared);
 }
 
-void add_eval(CLI::App& program, Options& options) {
-  auto& command =
-      *program.add_subcommand("eval", "Measures a network's accuracy, through the bit-exact model");
-  command
-      .add_option("data", options.labelled_data,
-                  "A table of files or numbers with labels, or MNIST's IDX files")
-      ->type_name("DATA")
-      ->required();
-  add_network_option(command, options.shared);
-  command.get_option("--network")->required()->default_str("");
-  add_json_flag(command, options.shared);
-}
-
 void add_export(CLI::App& program, Options& options) {
   auto& command = *program.add_subcommand("export", "Writes a quantised network as ONNX, exact in every bit");
   ExportOptions& exported = options.exported;
@@ -71,7 +58,6 @@ void add_export(CLI::App& program, Options& options) {
 
 void add_network_commands(CLI::App& program, Options& options) {
   add_import(program, options);
-  add_eval(program, options);
   add_export(program, options);
 }
 

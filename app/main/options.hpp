@@ -9,6 +9,7 @@
 #include "app/explore/explore_command.hpp"
 #include "app/export_command.hpp"
 #include "app/import_command.hpp"
+#include "app/learning/commands.hpp"
 #include "app/random_command.hpp"
 #include "app/report/report_command.hpp"
 #include "app/synth_command.hpp"
@@ -27,7 +28,7 @@ struct Options {
   ReportOptions report;
   ExploreOptions explore;
   ImportOptions import;
-  std::filesystem::path labelled_data;
+  LearningOptions learning;
   ExportOptions exported;
   SynthOptions synth;
   EnergyOptions energy;
@@ -56,6 +57,7 @@ std::vector<CLI::Option*> add_worker_options(CLI::App& command, Workers& workers
 // Each of these has a file of its own.
 void add_simulation_commands(CLI::App& program, Options& options);
 void add_network_commands(CLI::App& program, Options& options);
+void add_learning_commands(CLI::App& program, Options& options);
 void add_design_commands(CLI::App& program, Options& options);
 
 }  // namespace hydrate

@@ -19,7 +19,9 @@ void add_rtl_options(CLI::App& command, std::vector<std::string>& blocks, RtlOpt
 
 void add_simulation_options(CLI::App& command, Options& options) {
   RunOptions& run = options.run;
-  command.add_option("video", run.video, "A video, an image or a table of numbers; by default generated")
+  command
+      .add_option("video", run.video,
+                  "A video, image, camera, table of numbers, or - for a pipe; by default generated")
       ->type_name("FILE");
   add_design_option(command, run.design);
   add_workload_options(command, options.shared);
@@ -42,7 +44,10 @@ void add_run(CLI::App& program, Options& options) {
   auto& command =
       *program.add_subcommand("run", "Simulates the accelerator: classes, latency, frame rate, power");
   add_simulation_options(command, options);
+  command.add_option("--video-out", options.run.video_out, "Writes the clip, with its classes and latency")
+      ->type_name("FILE.mp4");
   command.add_flag("--timing-only", options.run.timing_only, "Computes no values, and so no classes")
+      ->excludes("--video-out")
       ->excludes("--rtl")
       ->excludes("--plain-memory")
       ->excludes("--outputs")

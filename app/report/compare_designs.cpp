@@ -4,6 +4,7 @@
 #include <algorithm>
 #include <map>
 
+#include "app/accuracy_meter.hpp"
 #include "app/network_notes.hpp"
 #include "app/report/baselines.hpp"
 #include "app/report/comparison.hpp"
@@ -26,6 +27,7 @@ class Comparer {
 
   Comparison compare() {
     comparison_.is_paper_workload = true;
+    if (options_.test_data) open_meter(*options_.test_data);
     for (const std::string& name : listed_designs(options_)) add_listed(name);
     const std::size_t listed = entries().size();
     if (listed == 0) refuse("no design runs the network {}. {}", network_, fmt::join(comparison_.notes, " "));
@@ -61,6 +63,14 @@ class Comparer {
     return first([&](const Entry& entry) { return entry.name() == name; });
   }
 
+  void open_meter(const std::filesystem::path& data) {
+    const AccuracyMeter& meter = meter_.emplace(
+        NetworkRequest{.name_or_file = network_, .sizes = shared_.sizes, .cnn_alone = shared_.cnn_alone},
+        data, progress_);
+    comparison_.test_data_digest = meter.digest();
+    comparison_.notes = meter.notes();
+  }
+
   const Network& network_for(const Design& design) {
     const int dimensions = design.hd.dimensions;
     NetworkRequest request = shared_.network_request(design, false);
@@ -81,7 +91,9 @@ class Comparer {
 
   Entry measure(const Design& stated, std::optional<std::int64_t> frames) {
     progress_("simulating designs", simulated_++, 0);
-    return measure_entry(stated, network_for(stated), frames);
+    Entry entry = measure_entry(stated, network_for(stated), frames);
+    if (meter_) entry.summary.accuracy = meter_->on(stated, progress_);
+    return entry;
   }
 
   // Two files may well have one name.
@@ -225,6 +237,7 @@ class Comparer {
   const std::string& network_;
   const Progress& progress_;
   std::map<int, Network> networks_;  // by HD dimensions
+  std::optional<AccuracyMeter> meter_;
   std::int64_t simulated_ = 0;
   Comparison comparison_;
 };

@@ -37,6 +37,7 @@ struct Comparison {
   std::vector<Gain> gains;     // by design, and then in the order of Against, with fp32 before int8
   std::optional<std::size_t> baseline;
   std::vector<std::string> notes;
+  std::string test_data_digest;  // empty without accuracies
 
   // The design that the conclusion is about: the best against the baseline, or else the first.
   std::size_t lead() const;

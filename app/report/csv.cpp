@@ -36,6 +36,7 @@ Table::Row design_row(const Comparison& comparison, std::size_t place) {
   add_numbers(row, {summary.design.clock_mhz, summary.latency_ms, summary.worst_latency_ms, summary.max_fps});
   add_ranges(row, {summary.watts(kAccelerator), summary.watts(kDynamic), summary.watts(kIdle),
                    summary.watts(kSystem), summary.power_latency_mj(), summary.energy_per_frame_mj()});
+  row.push_back(summary.accuracy ? fmt::format("{:.6g}", *summary.accuracy) : "");
   if (const auto gain = std::ranges::find(comparison.gains, place, &Gain::design);
       gain != comparison.gains.end()) {
     row.push_back(comparison.entries[gain->baseline].name());
@@ -63,7 +64,7 @@ std::string designs_csv(const Report& report) {
                          "bottleneck", "clock_mhz", "latency_ms", "worst_latency_ms", "max_fps"}};
   add_range_columns(table.header, {"accelerator_power_w", "dynamic_power_w", "idle_power_w", "system_power_w",
                                    "power_latency_mj", "energy_per_frame_mj"});
-  table.header.insert(table.header.end(), {"baseline", "latency_ratio", "frame_rate_ratio"});
+  table.header.insert(table.header.end(), {"accuracy", "baseline", "latency_ratio", "frame_rate_ratio"});
   add_range_columns(table.header, {"power_ratio", "power_latency_ratio", "energy_ratio"});
   for (const Comparison& comparison : report.comparisons) {
     for (std::size_t i = 0; i < comparison.entries.size(); ++i)

@@ -79,6 +79,7 @@ ReportSection design_section(const Comparison& comparison) {
   Table headline{2,
                  {"Design", "Technology", "MHz", "latency ms", "max fps", "accelerator W",
                   "power x latency mJ", "mJ a frame"}};
+  if (comparison.entries.front().summary.accuracy) headline.header.emplace_back("accuracy %");
   Table power{1, {"Design", "at fps", "dynamic W", "idle W", "accelerator W", "system W"}};
   for (const Entry& entry : comparison.entries) {
     const Summary& summary = entry.summary;
@@ -87,6 +88,7 @@ ReportSection design_section(const Comparison& comparison) {
         {entry.label(), summary.technology.name, fmt::format("{}", summary.design.clock_mhz),
          figure(summary.latency_ms), figure(summary.max_fps), watts(kAccelerator),
          ranged_cell(summary.power_latency_mj()), ranged_cell(summary.energy_per_frame_mj())});
+    if (summary.accuracy) headline.rows.back().push_back(figure(100 * *summary.accuracy));
     power.rows.push_back({entry.label(), figure(summary.fps()), watts(kDynamic), watts(kIdle),
                           watts(kAccelerator), watts(kSystem)});
     for (const std::string& note : {entry.note, estimates_note(summary.design)}) {

@@ -25,6 +25,7 @@ std::string figure_title(const std::string& name) {
                                                           {"sram_area_mm2", "SRAM area (mm²)"},
                                                           {"power_w.dram", "DRAM power (W)"},
                                                           {"power_w.processor", "Processor power (W)"},
+                                                          {"accuracy", "Accuracy (share of 1)"},
                                                           {"luts", "LUTs"},
                                                           {"flip_flops", "Flip-flops"},
                                                           {"block_rams", "Block RAMs"},

@@ -34,6 +34,8 @@ std::vector<ReportInput> report_inputs(const ReportOptions& options,
   }
   for (const std::string& network : options.networks) add("network", find_config("networks", network));
   if (options.sweep) add("sweep", *options.sweep / kResultsJson);
+  if (options.test_data)
+    inputs.push_back({"test data", *options.test_data, comparisons.front().test_data_digest});
   inputs.push_back({"RTL", "rtl/", rtl_digest(data_folder() / "rtl")});
   return inputs;
 }

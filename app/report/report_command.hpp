@@ -14,6 +14,7 @@ struct ReportOptions {
   std::optional<std::string> baseline;
   std::vector<std::string> networks{kDefaultNetwork};
   std::optional<std::filesystem::path> sweep;
+  std::optional<std::filesystem::path> test_data;
   std::optional<std::filesystem::path> folder;
   std::string command_line;
 };

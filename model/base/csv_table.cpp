@@ -52,7 +52,8 @@ std::optional<int> for_each_row(std::string_view text, char separator,
         std::exchange(last_ending, ending) == '\r' && ending == '\n' && open.cells.empty();
     if (is_second_half) return;
     const auto filled = [](const std::string& cell) { return !cell.empty(); };
-    if (std::any_of(open.cells.begin(), open.cells.end(), filled)) rows.push_back(open);
+    if (std::any_of(open.cells.begin(), open.cells.end(), filled))
+      rows.push_back({open.number, std::move(open.cells)});
     open = {open.number + 1, {}};
   };
 

@@ -15,6 +15,8 @@ class DraftFile {
   DraftFile& operator=(const DraftFile&) = delete;
 
   void write(std::string_view text);
+  // Where it lies until then, for a library that writes it itself.
+  const std::filesystem::path& draft() const { return draft_; }
   void publish();
 
  private:

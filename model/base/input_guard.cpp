@@ -32,6 +32,12 @@ void InputGuard::note_input(const fs::path& file) {
   if (inputs) inputs->insert(fs::canonical(file, absent));
 }
 
+void InputGuard::allow_replacing(const fs::path& file) {
+  const std::scoped_lock lock(turn);
+  std::error_code absent;
+  if (inputs) inputs->erase(fs::canonical(file, absent));
+}
+
 void InputGuard::check_output(const fs::path& file) {
   const std::scoped_lock lock(turn);
   std::error_code absent;

@@ -14,6 +14,8 @@ class InputGuard {
   InputGuard& operator=(const InputGuard&) = delete;
 
   static void note_input(const std::filesystem::path& file);
+  // For a command whose job is to renew that file.
+  static void allow_replacing(const std::filesystem::path& file);
   static void check_output(const std::filesystem::path& file);
 };
 

@@ -49,6 +49,12 @@ bool is_header(const std::vector<std::string>& cells) {
   return counted == 0 || counted >= kFewestCounted;
 }
 
+[[noreturn]] void refuse_cell(const std::string& file, int row, std::int64_t column,
+                              const std::string& cell) {
+  refuse("{}, row {}, column {}: must be a plain number such as 12.5, not '{:.40}'", file, row, column + 1,
+         cell);
+}
+
 class Reader {
  public:
   Reader(std::string file, char separator) : file_(std::move(file)), separator_(separator) {}
@@ -70,11 +76,17 @@ class Reader {
     }
     for (const std::string& cell : cells) {
       const std::optional<double> value = number_in(cell);
+      const std::int64_t column = &cell - cells.data();
+      if (!value && !cell.empty() && (rows.words.empty() || rows.word_column == column)) {
+        rows.word_column = column;
+        rows.words[rows.row_numbers.size()] = cell;
+        rows.values.push_back(std::numeric_limits<float>::quiet_NaN());
+        continue;
+      }
       const bool has_stray_comma =
           (separator_ == ',' || separator_ == ' ') && cell.find(',') != std::string::npos;
       if (!value || has_stray_comma || !(std::abs(*value) <= std::numeric_limits<float>::max())) {
-        refuse("{}, row {}, column {}: must be a plain number such as 12.5, not '{:.40}'", file_, row.number,
-               &cell - cells.data() + 1, cell);
+        refuse_cell(file_, row.number, column, cell);
       }
       rows.values.push_back(static_cast<float>(*value));
     }
@@ -95,6 +107,11 @@ class Reader {
 };
 
 }  // namespace
+
+void NumberRows::allow_words_only_in(std::int64_t column, const std::filesystem::path& table) const {
+  if (words.empty() || word_column == column) return;
+  refuse_cell(table.string(), row_numbers[words.begin()->first], word_column, words.begin()->second);
+}
 
 NumberRows read_number_rows(const std::filesystem::path& table) {
   const std::string text = read_unzipped(table);

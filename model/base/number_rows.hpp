@@ -3,6 +3,7 @@
 
 #include <cstdint>
 #include <filesystem>
+#include <map>
 #include <string>
 #include <vector>
 
@@ -14,6 +15,12 @@ struct NumberRows {
   std::int64_t columns = 0;
   std::vector<float> values;     // row by row
   std::vector<int> row_numbers;  // as a spreadsheet counts them
+  // One column may hold words, such as classes' names. Their values are NaN.
+  std::int64_t word_column = -1;
+  std::map<std::size_t, std::string> words;  // by the row's place among these
+
+  // Refuses a word in any other column than this.
+  void allow_words_only_in(std::int64_t column, const std::filesystem::path& table) const;
 };
 
 // Rows that begin with "# " are comments. Rows of words may come first, and so may one that numbers the

@@ -56,6 +56,7 @@ Network open_network(const NetworkRequest& request, const Progress& progress) {
     return seeded(read_description(path, request.hd_dimensions, request.sizes), request, progress);
   Network network = load_network(path);
   if (!request.sizes.empty()) refuse("--size: {} has its weights, which fix its sizes", path.string());
+  if (request.cuts_dimensions) cut_dimensions(network, request.hd_dimensions);
   return part_wanted(std::move(network), request);
 }
 

@@ -17,6 +17,7 @@ struct NetworkRequest {
   bool pruned = false;             // weights that are made here must suit nnpe.sparse
   std::vector<std::string> sizes;  // as for GivenSizes
   bool cnn_alone = false;          // of a video pipeline
+  bool cuts_dimensions = false;    // a file's hypervectors too have at most hd_dimensions
 };
 
 Network open_network(const NetworkRequest& request, const Progress& progress = no_progress);

@@ -39,7 +39,7 @@ void compile_pipeline(Builder& builder) {
   const Network& network = builder.network;
   builder.program.frames = builder.activation_slots(network.frame.shape.elements(), 2);
   // Beyond the window, there is room for the NNPE to run two frames ahead.
-  builder.program.features = builder.activation_slots(network.features(), network.window + 2);
+  builder.program.features = builder.activation_slots(network.features(), network.history() + 3);
   compile_capture(builder);
   compile_cnn(builder);
   compile_lstm(builder);
@@ -117,6 +117,8 @@ void Builder::require_ring(std::int64_t descriptors) const {
 Program compile(const Network& network, const Design& design, bool with_values) {
   Builder builder{network, design, with_values};
   builder.program.window = network.window;
+  builder.program.spacing = network.spacing;
+  builder.program.history = network.history();
   network.is_video_pipeline() ? compile_pipeline(builder) : compile_graph(builder);
   add_rings(builder);
   return std::move(builder.program);

@@ -65,6 +65,8 @@ struct Program {
   } residence;
 
   int window = 0;
+  int spacing = 1;  // these two as in Network
+  int history = 0;
   int classes = 0;
   std::int64_t exemplar_bytes = 0;
 

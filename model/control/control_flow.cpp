@@ -90,6 +90,7 @@ void ControlFlow::add_result(std::int64_t frame, FrameResult result, FrameOutput
     const std::vector<std::uint32_t> words = read_words(program_.results[frame], kResultWords);
     result.ranking = {words[1], words[2], words[3], words[4]};
   }
+  outputs.latency = result.latency;
   if (workload_.with_values && on_outputs) on_outputs(result.frame, outputs);
   measurement_.results.push_back(result);
   boots_without_result_ = 0;

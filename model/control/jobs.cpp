@@ -97,7 +97,7 @@ std::vector<Dependency> Jobs::dependencies(int engine, std::int64_t number) cons
   if (engine == Design::kNnpeEngine) {
     // Features are last read by the first step of the window that they open. They are kept until that window
     // has its result, so that the software can go back to it after a fault.
-    const std::int64_t overwritten = number + window - 1 - program_.features.count;
+    const std::int64_t overwritten = number + program_.history - program_.features.count;
     return {{Design::kPreEngine, number + 1},
             {Design::lstm_engine(0), overwritten * window + 1},
             {design_.post_engine(), overwritten + 1}};
@@ -134,8 +134,8 @@ std::vector<Descriptor> Jobs::cnn(std::int64_t frame) const {
 
 // The warm window's features are all alike, and so share one projection.
 Address Jobs::projection_address(std::int64_t turn) const {
-  return turn < program_.window - 1 ? program_.warm_projection.get<Header>().store_address
-                                    : program_.projections[turn];
+  return turn < program_.history ? program_.warm_projection.get<Header>().store_address
+                                 : program_.projections[turn];
 }
 
 Descriptor Jobs::projection(std::int64_t turn) const {
@@ -149,16 +149,16 @@ Descriptor Jobs::projection(std::int64_t turn) const {
 std::vector<Descriptor> Jobs::lstm_step(int layer, std::int64_t number) const {
   const std::int64_t frame = number / program_.window;
   const std::int64_t step = number % program_.window;
+  const std::int64_t turn = turn_of(frame, step);
   Descriptor descriptor = program_.lstm_step[layer];
   descriptor.edit<LstmTask>([&](LstmTask& task) { task.first_step = step == 0; });
   descriptor.edit<Header>([&](Header& header) {
-    header.load0_address = layer == 0 ? program_.features[frame + step] : program_.hidden[layer - 1][number];
-    if (design_.lstm_projects(layer)) header.load0_address = projection_address(frame + step);
+    header.load0_address = layer == 0 ? program_.features[turn] : program_.hidden[layer - 1][number];
+    if (design_.lstm_projects(layer)) header.load0_address = projection_address(turn);
     header.load1_address = step == 0 ? program_.zero_state : program_.hidden[layer][number - 1];
     header.store_address = program_.hidden[layer][number];
   });
-  if (design_.lstm_projects(layer) && step == program_.window - 1)
-    return {projection(frame + step), descriptor};
+  if (design_.lstm_projects(layer) && step == program_.window - 1) return {projection(turn), descriptor};
   return {descriptor};
 }
 

@@ -43,7 +43,11 @@ class Jobs {
   bool classifies() const { return program_.exemplar_bytes > 0; }
   int classes() const { return program_.classes + (training_frames_ > 0 ? 1 : 0); }
   // The window of frame 0 is preloaded, in the slots before this one.
-  Address features(std::int64_t frame) const { return program_.features[frame + program_.window - 1]; }
+  Address features(std::int64_t frame) const { return program_.features[frame + program_.history]; }
+  // The turn of the features' slots that a step of a frame's window reads.
+  std::int64_t turn_of(std::int64_t frame, std::int64_t step) const {
+    return frame + step * program_.spacing;
+  }
 
  private:
   bool is_video_pipeline() const { return !program_.hidden.empty(); }

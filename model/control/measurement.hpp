@@ -26,6 +26,7 @@ struct FrameResult {
 struct FrameOutputs {
   std::map<int, Bytes> tensors;          // by TensorId; a video pipeline has none
   std::vector<std::uint32_t> distances;  // to each class
+  Cycle latency = 0;
 };
 using OutputListener = std::function<void(std::int64_t frame, const FrameOutputs& outputs)>;
 

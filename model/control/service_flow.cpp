@@ -13,7 +13,7 @@ ServiceFlow::ServiceFlow(const Workload& workload, const Camera& camera, Observe
 void ServiceFlow::boot(Processor& cpu) {
   restart(cpu);
   if (first_frame_ == 0 && workload_.with_values) {
-    for (int slot = 0; slot < program_.window - 1; ++slot) {
+    for (int slot = 0; slot < program_.history; ++slot) {
       cpu.write_memory(program_.features[slot],
                        elements_of(workload_.warm_features, design_.activation_bytes()));
     }

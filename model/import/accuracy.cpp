@@ -79,9 +79,7 @@ int count_classes(const Network& network) {
 std::vector<int> classify(const Network& network, const DataSet& data, const Progress& progress) {
   Reference reference(network);
   return classify_each(network, data, "classifying", progress, [&](const Sample& sample) {
-    const std::vector<Bytes> tensors = reference.tensors(frame_of_sample(network, sample));
-    if (!network.has_classifier()) return place_of_largest(tensors.back());
-    return static_cast<int>(reference.window(std::span(tensors).last(1)).ranking.best);
+    return place_of_largest(reference.tensors(frame_of_sample(network, sample)).back());
   });
 }
 

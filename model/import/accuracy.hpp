@@ -15,7 +15,7 @@ bool scores_classes(const Network& network);
 // Refuses a network whose class is neither the HD classifier's nor its largest score's.
 int count_classes(const Network& network);
 
-// Each sample's class. Of equal scores the lowest class wins. The network is no video pipeline.
+// Each sample's class. Of equal scores the lowest class wins. The network has no HD classifier.
 std::vector<int> classify(const Network& network, const DataSet& data,
                           const Progress& progress = no_progress);
 std::vector<int> classify(const FloatNetwork& network, const DataSet& data,

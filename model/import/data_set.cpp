@@ -4,38 +4,26 @@
 
 #include <algorithm>
 
-#include "model/base/csv_table.hpp"
 #include "model/base/error.hpp"
+#include "model/base/files.hpp"
 #include "model/base/unzipped.hpp"
+#include "model/import/file_lists.hpp"
 #include "model/import/idx_file.hpp"
 #include "model/media/clips.hpp"
+#include "model/network/limits.hpp"
 
 namespace hydrate {
 namespace {
 
 namespace fs = std::filesystem;
 
-DataSet read_table_of_files(const fs::path& table, std::optional<int> classes) {
-  DataSet data{{}, table};
-  std::vector<CsvColumn> columns{{"file", {"filename", "filepath", "path"}}};
-  if (classes) columns.push_back({"label"});
-  for (const CsvRow& row : read_csv(table, columns)) {
-    const fs::path& file = data.files.emplace_back(table.parent_path() / row.text("file"));
-    if (classes) {
-      const std::string& label = row.text("label");
-      data.labels.push_back(checked_label(decimal_number(label).value_or(-1), *classes, row.place, label));
-    }
-    if (std::error_code error; !fs::is_regular_file(file, error))
-      refuse("{}: there is no file {}", row.place, file.string());
-  }
-  return data;
-}
-
-DataSet read_idx_pictures(const fs::path& path, const Network& network, std::optional<int> classes) {
+DataSet read_idx_pictures(const fs::path& path, const Network& network, bool labelled) {
   DataSet data{{}, path};
   const IdxFile pictures = read_idx(path, 3);
-  const Shape& frame = network.frame.shape;
   const std::int64_t height = pictures.sizes[1], width = pictures.sizes[2];
+  Shape frame = network.frame.shape;
+  if (frame.channels == 0)
+    frame.channels = static_cast<int>(std::min<std::int64_t>(width * height, limits::kChannels));
   if (network.takes_pictures ? width != frame.width || height != frame.height
                              : width * height != frame.elements()) {
     refuse("{}: its pictures have {}x{} pixels, but the network takes {}x{}x{} values", path.string(), width,
@@ -47,11 +35,10 @@ DataSet read_idx_pictures(const fs::path& path, const Network& network, std::opt
                                                   : Sample(real_values({frame, 1.0F / 255}, pixels)));
   }
   if (!network.takes_pictures) data.notes.emplace_back("The pixels enter as numbers from 0 to 1.");
-  if (!classes) return data;
+  if (!labelled) return data;
 
   const fs::path beside = idx_labels_beside(path);
-  for (const int label : read_idx(beside, 1).values)
-    data.labels.push_back(checked_label(label, *classes, beside.string(), std::to_string(label)));
+  for (const int label : read_idx(beside, 1).values) data.add_label(std::to_string(label), beside.string());
   if (data.labels.size() != data.samples.size())
     refuse("{}: has {} labels for {} pictures", beside.string(), data.labels.size(), data.samples.size());
   return data;
@@ -79,18 +66,53 @@ Sample DataSet::sample(const Network& network, std::int64_t index) const {
   return picture;
 }
 
-DataSet read_data_set(const fs::path& path, const Network& network, std::optional<int> classes) {
+bool holds_numbers(const fs::path& path) {
+  if (std::error_code absent; fs::is_directory(path, absent))
+    return find_idx_pictures(path, true).has_value();
+  const std::string contents = read_file(path);
+  const std::string_view start = std::string_view(contents).substr(0, 1 << 16);
+  return start.find('\0') != start.npos || !(is_split_list(start) || is_table_of_files(start));
+}
+
+std::string DataSet::name_of(std::int64_t index) const {
+  if (!files.empty()) return files[index].string();
+  return row_numbers.empty() ? fmt::format("picture {}", index) : fmt::format("row {}", row_numbers[index]);
+}
+
+DataSet DataSet::part(const std::vector<bool>& taken) const {
+  DataSet kept = *this;
+  const auto filter = [&](auto& items) {
+    std::erase_if(items, [&](const auto& item) { return !taken[&item - items.data()]; });
+  };
+  filter(kept.files);
+  filter(kept.samples);
+  filter(kept.labels);
+  filter(kept.row_numbers);
+  return kept;
+}
+
+DataSet read_data_set(const fs::path& path, const Network& network, DataUse use,
+                      const std::optional<fs::path>& root) {
+  const bool labelled = use != DataUse::kCalibration;
   if (std::error_code absent; fs::is_directory(path, absent)) {
-    if (const auto pictures = find_idx_pictures(path, !classes))
-      return read_idx_pictures(*pictures, network, classes);
-    refuse("{}: is a folder without MNIST's IDX files; give a table{}", path.string(),
-           network.takes_pictures ? " of files and labels" : ", since the network takes rows of numbers");
+    if (const auto pictures = find_idx_pictures(path, use != DataUse::kTest))
+      return read_idx_pictures(*pictures, network, labelled);
+    if (network.takes_pictures) return read_class_folders(path);
+    refuse("{}: is a folder without MNIST's IDX files; give a table, since the network takes rows of numbers",
+           path.string());
   }
   const std::string contents = read_unzipped(path);
-  if (is_idx(contents)) return read_idx_pictures(path, network, classes);
-  if (network.takes_pictures && !holds_pixels(contents, network.frame.shape))
-    return read_table_of_files(path, classes);
-  return {read_sample_table(path, network, classes), path};
+  if (is_idx(contents)) return read_idx_pictures(path, network, labelled);
+  if (!network.takes_pictures || holds_pixels(contents, network.frame.shape))
+    return {read_sample_table(path, network, labelled), path};
+  return is_split_list(contents) ? read_split_list(path, contents, root)
+                                 : read_table_of_files(path, labelled, root);
+}
+
+DataSet read_data_set(const fs::path& path, const Network& network, std::optional<int> classes) {
+  DataSet data = read_data_set(path, network, classes ? DataUse::kTest : DataUse::kCalibration);
+  if (classes) data.adopt_classes(std::vector<std::string>(*classes));
+  return data;
 }
 
 }  // namespace hydrate

@@ -1,5 +1,7 @@
 #include "model/import/parallel.hpp"
 
+#include <omp.h>
+
 #include <exception>
 #include <vector>
 
@@ -19,5 +21,7 @@ void parallel_for(std::int64_t tasks, const std::function<void(std::int64_t)>& t
     if (failure) std::rethrow_exception(failure);
   }
 }
+
+int thread_count() { return omp_get_max_threads(); }
 
 }  // namespace hydrate

@@ -90,6 +90,8 @@ constexpr std::uint8_t lstm_cell(const std::uint8_t* gates, std::int16_t& cell, 
 constexpr int kHdLevels = 256;
 
 // A tied vote gives 1 in odd dimensions and 0 in even ones, so that ties favour neither.
-constexpr bool majority(int ones, int votes, int dimension) { return 2 * ones + (dimension & 1) > votes; }
+constexpr bool majority(std::int64_t ones, std::int64_t votes, int dimension) {
+  return 2 * ones + (dimension & 1) > votes;
+}
 
 }  // namespace hydrate

@@ -30,17 +30,40 @@ using Slice = std::uint8_t __attribute__((vector_size(64)));
     const auto start = static_cast<std::uint8_t>((even_start >> p & 1) * 0x55 + (odd_start >> p & 1) * 0xAA);
     planes[p] = Slice{} + start;
   }
-  for (std::size_t feature = 0; feature < votes; ++feature) {
-    Slice position{};
+  const auto bind = [&](std::size_t feature, Slice& bound) {
     Slice level{};
-    std::memcpy(&position, positions + feature * pitch, bytes);
+    bound = level;
+    std::memcpy(&bound, positions + feature * pitch, bytes);
     std::memcpy(&level, levels + features[feature] * pitch, bytes);
-    Slice carry = position ^ level;
-    for (int p = 0; p <= top; ++p) {
-      const Slice before = planes[p];
-      planes[p] = before ^ carry;
+    bound ^= level;
+  };
+  const auto ripple = [&](int plane, Slice& carry) {
+    for (; plane <= top; ++plane) {
+      const Slice before = planes[plane];
+      planes[plane] = before ^ carry;
       carry &= before;
     }
+  };
+  // A tree of carry-save adders takes eight votes, so that only their last carry ripples.
+  std::size_t feature = 0;
+  for (; feature + 8 <= votes; feature += 8) {
+    std::array<Slice, 8> terms;
+#pragma GCC unroll 8
+    for (int i = 0; i < 8; ++i) bind(feature + i, terms[i]);
+#pragma GCC unroll 3
+    for (int plane = 0; plane < 3; ++plane) {
+#pragma GCC unroll 4
+      for (int pair = 0; pair < 4 >> plane; ++pair) {
+        const Slice odd = terms[2 * pair] ^ terms[2 * pair + 1];
+        terms[pair] = (terms[2 * pair] & terms[2 * pair + 1]) | (odd & planes[plane]);
+        planes[plane] ^= odd;
+      }
+    }
+    ripple(3, terms[0]);
+  }
+  for (Slice bound; feature < votes; ++feature) {
+    bind(feature, bound);
+    ripple(0, bound);
   }
   std::memcpy(encoded, &planes[top], bytes);
 }
@@ -69,6 +92,18 @@ HYDRATE_VECTORISED int count_differences(const std::uint8_t* a, const std::uint8
   return count;
 }
 
+HYDRATE_VECTORISED void add_votes(ByteView vector, std::int64_t votes, std::int64_t* ones) {
+  using Counts = std::int64_t __attribute__((vector_size(64)));
+  constexpr Counts kBits{1, 2, 4, 8, 16, 32, 64, 128};
+  for (const std::int64_t byte : vector) {
+    Counts counts;
+    std::memcpy(&counts, ones, sizeof counts);
+    counts += ((kBits & byte) == kBits) & votes;
+    std::memcpy(ones, &counts, sizeof counts);
+    ones += 8;
+  }
+}
+
 }  // namespace
 
 void encode_features(ByteView features, ByteView positions, ByteView levels, ByteSpan encoded) {
@@ -82,16 +117,18 @@ int hamming_distance(ByteView a, ByteView b) {
   return count_differences(a.data(), b.data(), a.size());
 }
 
-void Bundle::add(ByteView vector) {
-  expect_size("bundled hypervector", vector.size(), ceil_div(std::ssize(ones_), 8));
-  for (std::size_t d = 0; d < ones_.size(); ++d) ones_[d] += vector[d / 8] >> (d % 8) & 1;
-  ++votes_;
+void Bundle::add(ByteView vector, int votes) {
+  expect_size("bundled hypervector", 8 * vector.size(), std::ssize(ones_));
+  add_votes(vector, votes, ones_.data());
+  votes_ += votes;
 }
 
 Bytes Bundle::result() const {
-  Bytes vector(ceil_div(std::ssize(ones_), 8));
-  for (int d = 0; d < std::ssize(ones_); ++d) {
-    if (majority(ones_[d], votes_, d)) vector[d / 8] |= 1U << (d % 8);
+  Bytes vector(ones_.size() / 8);
+  for (std::size_t byte = 0; byte < vector.size(); ++byte) {
+    unsigned bits = 0;
+    for (int d = 0; d < 8; ++d) bits |= static_cast<unsigned>(majority(ones_[8 * byte + d], votes_, d)) << d;
+    vector[byte] = bits;
   }
   return vector;
 }

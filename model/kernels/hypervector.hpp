@@ -13,16 +13,16 @@ void encode_features(ByteView features, ByteView positions, ByteView levels, Byt
 
 int hamming_distance(ByteView a, ByteView b);
 
-// The majority of the vectors added to it.
+// The majority of the vectors added to it. Their dimensions are a multiple of 8.
 class Bundle {
  public:
   explicit Bundle(int dimensions) : ones_(dimensions) {}
-  void add(ByteView vector);
+  void add(ByteView vector, int votes = 1);  // fewer than none take votes away
   Bytes result() const;
 
  private:
-  std::vector<int> ones_;
-  int votes_ = 0;
+  std::vector<std::int64_t> ones_;
+  std::int64_t votes_ = 0;
 };
 
 }  // namespace hydrate

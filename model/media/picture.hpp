@@ -22,6 +22,10 @@ class FrameSource {
  public:
   virtual ~FrameSource() = default;
   virtual std::optional<Picture> next() = 0;
+  // Passes over a frame, and says whether there was one.
+  virtual bool skip() { return next().has_value(); }
+  // In frames a second, if the clip states one.
+  virtual std::optional<double> rate() const { return std::nullopt; }
 };
 
 }  // namespace hydrate

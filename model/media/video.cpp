@@ -1,57 +1,24 @@
 #include <algorithm>
 #include <array>
-#include <cstdio>
+#include <csignal>
 #include <cstdlib>
 #include <cstring>
-#include <mutex>
 #include <string>
 
 #include "model/base/error.hpp"
 #include "model/base/input_guard.hpp"
 #include "model/media/clips.hpp"
+#include "model/media/ffmpeg.hpp"
 #include "model/media/scaler.hpp"
-
-extern "C" {
-#include <libavcodec/avcodec.h>
-#include <libavformat/avformat.h>
-}
 
 namespace hydrate {
 namespace {
 
 namespace fs = std::filesystem;
 
-template <typename T, void (*release)(T**)>
-struct Release {
-  void operator()(T* object) const { release(&object); }
-};
-template <typename T, void (*release)(T**)>
-using Owned = std::unique_ptr<T, Release<T, release>>;
+constexpr const char* kStandardInput = "-";
 
-std::string describe(int error) {
-  std::array<char, AV_ERROR_MAX_STRING_SIZE> text{};
-  av_strerror(error, text.data(), text.size());
-  return text.data();
-}
-
-// Some demuxers report a cut or damaged file only in the log, so the one at work listens to it.
-thread_local std::string* demuxer_complaint = nullptr;
-
-void keep_complaint(void* speaker, int level, const char* format, va_list arguments) {
-  if (!demuxer_complaint || !demuxer_complaint->empty() || level > AV_LOG_ERROR) return;
-  if (!speaker || *static_cast<const AVClass**>(speaker) != avformat_get_class()) return;
-  std::array<char, 200> text{};
-  std::vsnprintf(text.data(), text.size(), format, arguments);
-  demuxer_complaint->assign(text.data(), std::strcspn(text.data(), "\n"));
-}
-
-template <typename Call>
-int listening(std::string& complaint, const Call& call) {
-  demuxer_complaint = &complaint;
-  const int status = call();
-  demuxer_complaint = nullptr;
-  return status;
-}
+volatile std::sig_atomic_t interrupted = 0;
 
 // FFmpeg would gladly draw a text file as a terminal shows it.
 bool is_text(AVCodecID codec) {
@@ -65,29 +32,47 @@ class Video : public FrameSource {
     open_file(path);
     choose_stream();
     open_decoder();
-    first_ = decode();
+    if (decode()) first_ = picture();
     if (!first_) refuse("{}: holds no frames", name_);
   }
 
-  std::optional<Picture> next() override { return first_ ? std::exchange(first_, std::nullopt) : decode(); }
+  std::optional<Picture> next() override {
+    if (first_) return std::exchange(first_, std::nullopt);
+    return decode() ? std::optional(picture()) : std::nullopt;
+  }
+
+  bool skip() override { return std::exchange(first_, std::nullopt) || decode(); }
+
+  std::optional<double> rate() const override {
+    const AVRational guess = av_guess_frame_rate(file_.get(), stream_, nullptr);
+    return guess.num > 0 && guess.den > 0 ? std::optional(av_q2d(guess)) : std::nullopt;
+  }
 
  private:
   void open_file(const fs::path& path) {
+    if (path == kStandardInput) return open_url("pipe", "pipe:0");
     std::error_code error;
     const auto status = fs::status(path, error);
     if (error) refuse("{}: cannot be read: {}", name_, error.message());
     if (fs::is_directory(status)) refuse("{}: is a folder, not a video or an image", name_);
     if (fs::is_regular_file(status) && fs::is_empty(path, error)) refuse("{}: is empty", name_);
-
-    AVDictionary* options = nullptr;
-    av_dict_set(&options, "protocol_whitelist", "file", 0);  // also binds what a playlist names
-    av_dict_set(&options, "pattern_type", "none", 0);        // % and * are ordinary letters in a name
-    AVFormatContext* file = nullptr;
     InputGuard::note_input(name_);
-    int result = avformat_open_input(&file, ("file:" + name_).c_str(), nullptr, &options);
+    fs::is_character_file(status) ? open_url("file", name_, camera_format())
+                                  : open_url("file", "file:" + name_);
+  }
+
+  void open_url(const char* protocol, const std::string& url, const AVInputFormat* camera = nullptr) {
+    AVDictionary* options = nullptr;
+    av_dict_set(&options, "protocol_whitelist", protocol, 0);  // also binds what a playlist names
+    av_dict_set(&options, "pattern_type", "none", 0);          // % and * are ordinary letters in a name
+    AVFormatContext* file = avformat_alloc_context();
+    if (!file) throw std::bad_alloc();
+    file->interrupt_callback.callback = [](void* /*context*/) -> int { return interrupted; };
+    int result = avformat_open_input(&file, url.c_str(), camera, &options);
     av_dict_free(&options);
     file_.reset(file);
     if (result >= 0) result = listening(complaint_, [&] { return avformat_find_stream_info(file, nullptr); });
+    if (result < 0 && camera) refuse("{}: cannot be opened as a camera: {}", name_, describe(result));
     if (result < 0) refuse("{}: cannot be decoded as a video or an image: {}", name_, describe(result));
   }
 
@@ -115,14 +100,14 @@ class Video : public FrameSource {
   }
 
   [[noreturn]] void refuse_frame(std::string_view cause) const {
-    refuse("{}: frame {} cannot be decoded: {}", name_, frames_ + 1, cause);
+    refuse("{}: frame {} cannot be decoded: {}", name_, frames_, cause);
   }
 
   // These two demuxers drop a partial last frame without a word. A GIF closes with one byte.
   bool ends_within_a_frame() const {
     const std::string_view format = file_->iformat->name;
     return (format == "gif" || format == "yuv4mpegpipe") && read_up_to_ > 0 &&
-           avio_size(file_->pb) > read_up_to_ + 1;
+           std::max(avio_size(file_->pb), avio_tell(file_->pb)) > read_up_to_ + 1;
   }
 
   // Reads the stream's next packet, and says whether there was one.
@@ -131,6 +116,7 @@ class Video : public FrameSource {
     while (true) {
       av_packet_unref(packet_.get());
       const int result = listening(complaint_, [&] { return av_read_frame(file_.get(), packet_.get()); });
+      if (result == AVERROR(EAGAIN) && interrupted == 0) continue;  // a camera's
       if (result < 0 && !complaint_.empty()) refuse_frame(fmt::format("{}: {}", cut, complaint_));
       if (result == AVERROR_EOF && ends_within_a_frame()) refuse_frame(cut);
       if (result == AVERROR_EOF) return false;
@@ -149,19 +135,28 @@ class Video : public FrameSource {
     if (result < 0) refuse_frame(describe(result));
   }
 
-  std::optional<Picture> decode() {
+  // Says whether there was another frame.
+  bool decode() try {
+    if (interrupted != 0) return false;
+    ++frames_;
     int result = 0;
     while ((result = avcodec_receive_frame(decoder_.get(), frame_.get())) == AVERROR(EAGAIN)) feed();
-    if (result == AVERROR_EOF) return std::nullopt;
+    if (result == AVERROR_EOF) return false;
     if (result < 0) refuse_frame(describe(result));
     if (frame_->decode_error_flags != 0 || (frame_->flags & AV_FRAME_FLAG_CORRUPT) != 0) {
       refuse_frame("its data is damaged");
     }
-    auto picture = scaler_.convert(*frame_, presentation());
-    if (!picture)
+    return true;
+  } catch (const InputError&) {
+    if (interrupted == 0) throw;
+    return false;  // Ctrl-C has cut the frame short
+  }
+
+  Picture picture() {
+    auto scaled = scaler_.convert(*frame_, presentation());
+    if (!scaled)
       refuse_frame(fmt::format("its {}x{} pixels cannot be scaled", frame_->width, frame_->height));
-    ++frames_;
-    return picture;
+    return std::move(*scaled);
   }
 
   Presentation presentation() const {
@@ -199,9 +194,20 @@ class Video : public FrameSource {
 
 std::unique_ptr<FrameSource> open_video(const fs::path& path, int width, int height) {
   if (width < 1 || height < 1) refuse("{}: cannot be scaled to {}x{} pixels", path.string(), width, height);
-  static std::once_flag quietened;
-  std::call_once(quietened, av_log_set_callback, keep_complaint);
+  quieten_ffmpeg();
   return std::make_unique<Video>(path, width, height);
+}
+
+void end_videos_on_interrupt() {
+  struct sigaction action {};
+  action.sa_handler = [](int /*signal*/) { interrupted = 1; };
+  action.sa_flags = static_cast<int>(SA_RESETHAND);
+  sigaction(SIGINT, &action, nullptr);
+}
+
+bool is_live(const fs::path& path) {
+  std::error_code absent;
+  return path == kStandardInput || fs::is_other(path, absent);
 }
 
 }  // namespace hydrate

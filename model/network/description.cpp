@@ -61,7 +61,7 @@ void add_resnet(Network& network, const Section& top) {
 void add_head(Network& network, const Section& top, int hd_dimensions) {
   if (top.has("hd")) network.classifier = {hd_dimensions, top.section("hd", {"classes"}).count("classes")};
   if (!top.has("lstm")) return;
-  const Section lstm = top.section("lstm", {"hidden", "window"});
+  const Section lstm = top.section("lstm", {"hidden", "window", "spacing"});
   if (!network.takes_pictures || network.layers.empty() || !top.has("hd")) {
     refuse(
         "{}: [lstm] makes a video pipeline, which needs [frame], a CNN and [hd]; an LSTM alone is a layer of "
@@ -70,6 +70,7 @@ void add_head(Network& network, const Section& top, int hd_dimensions) {
   }
   add_head_outline(network, lstm.counts("hidden"), lstm.count("window"), hd_dimensions,
                    network.classifier.classes);
+  network.spacing = lstm.count("spacing", 1);
 }
 
 }  // namespace

@@ -118,26 +118,32 @@ void drop_dead_tensors(const Network& network, int layer_index, std::span<Bytes>
   }
 }
 
-Convolution lstm_kernel(const LstmLayer& layer) {
-  return {{.input = {1, 1, layer.inputs + layer.hidden}, .output = {1, 1, kGates * layer.hidden}},
-          layer.weights};
+Convolution lstm_kernel(const LstmLayer& layer, int sequences) {
+  return {
+      {.input = {1, sequences, layer.inputs + layer.hidden}, .output = {1, sequences, kGates * layer.hidden}},
+      layer.weights};
 }
 
 std::vector<Bytes> evaluate(const LstmLayer& layer, const Convolution& kernel,
                             std::span<const Bytes> inputs) {
   const SigmoidTable& table = sigmoid_table();
-  Bytes operand(layer.inputs + layer.hidden, kHiddenZeroPoint);
-  const ByteSpan hidden = ByteSpan(operand).last(layer.hidden);
+  const std::int64_t sequences = inputs.empty() ? 0 : ceil_div(std::ssize(inputs[0]), layer.inputs);
+  Bytes hidden(sequences * layer.hidden, kHiddenZeroPoint);
+  Bytes operands(sequences * (layer.inputs + layer.hidden));
   Bytes gates(kGates * hidden.size());
   std::vector<std::int16_t> cells(hidden.size());
   std::vector<Bytes> outputs;
   for (const Bytes& input : inputs) {
-    expect_size("LSTM layer's input", input.size(), layer.inputs);
-    std::copy(input.begin(), input.end(), operand.begin());
-    kernel.run(operand, layer.scales, kGateStage, {}, gates);
+    expect_size("LSTM layer's input", input.size(), sequences * layer.inputs);
+    auto operand = operands.begin();
+    for (std::int64_t sequence = 0; sequence < sequences; ++sequence) {
+      operand = std::copy_n(&input[sequence * layer.inputs], layer.inputs, operand);
+      operand = std::copy_n(&hidden[sequence * layer.hidden], layer.hidden, operand);
+    }
+    kernel.run(operands, layer.scales, kGateStage, {}, gates);
     for (std::size_t j = 0; j < hidden.size(); ++j)
       hidden[j] = lstm_cell(&gates[kGates * j], cells[j], table);
-    outputs.emplace_back(hidden.begin(), hidden.end());
+    outputs.push_back(hidden);
   }
   return outputs;
 }

@@ -26,10 +26,11 @@ Bytes evaluate(const Network& network, const Layer& layer, std::span<const Bytes
 // Frees the tensors that no layer after this one reads, except the outputs.
 void drop_dead_tensors(const Network& network, int layer_index, std::span<Bytes> tensors);
 
-// The layer's weights, to be multiplied by its input followed by its hidden state.
-Convolution lstm_kernel(const LstmLayer& layer);
+// The layer's weights, to be multiplied by its input followed by its hidden state, for so many sequences at
+// once.
+Convolution lstm_kernel(const LstmLayer& layer, int sequences = 1);
 
-// The hidden state after each input, from a zero state.
+// The hidden state after each input, from a zero state. Each of those holds the kernel's sequences in turn.
 std::vector<Bytes> evaluate(const LstmLayer& layer, const Convolution& kernel, std::span<const Bytes> inputs);
 
 Bytes encode(const Classifier& classifier, ByteView hidden);

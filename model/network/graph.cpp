@@ -1,5 +1,7 @@
 #include "model/network/graph.hpp"
 
+#include <fmt/format.h>
+
 #include <algorithm>
 #include <numeric>
 #include <utility>
@@ -113,10 +115,26 @@ TensorId append_lstm(Network& network, const std::string& name, TensorId input, 
   return network.last_tensor();
 }
 
+void cut_dimensions(Network& network, int dimensions) {
+  Classifier& hd = network.classifier;
+  if (hd.dimensions <= dimensions) return;
+  for (Bytes* table : {&hd.positions, &hd.levels, &hd.exemplars}) {
+    Bytes shorter;
+    for (auto vector = table->begin(); vector != table->end(); vector += hd.dimensions / 8)
+      shorter.insert(shorter.end(), vector, vector + dimensions / 8);
+    *table = std::move(shorter);
+  }
+  network.notes.push_back(
+      fmt::format("The network's hypervectors are cut to the first {} of their {} dimensions, which is the "
+                  "design's hd.dimensions.",
+                  dimensions, hd.dimensions));
+  hd.dimensions = dimensions;
+}
+
 Network cnn_alone(Network pipeline) {
   std::ranges::move(std::exchange(pipeline.own_classifier, {}), std::back_inserter(pipeline.layers));
   pipeline.lstm.clear();
-  pipeline.window = 1;
+  pipeline.window = pipeline.spacing = 1;
   pipeline.classifier = {};
   return pipeline;
 }

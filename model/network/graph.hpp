@@ -43,4 +43,8 @@ TensorId append_lstm(Network& network, const std::string& name, TensorId input, 
 // A video pipeline's CNN without the LSTM and the HD classifier, and with its own classifier, if it had one.
 Network cnn_alone(Network pipeline);
 
+// Keeps at most the first so many dimensions of each hypervector, and notes it. No dimension depends on
+// another, so they make a smaller classifier.
+void cut_dimensions(Network& network, int dimensions);
+
 }  // namespace hydrate

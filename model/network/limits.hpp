@@ -18,6 +18,7 @@ constexpr std::int64_t kConstants = std::int64_t{1} << 31;
 constexpr int kLstmLayers = 16;
 constexpr int kLstmHidden = 16383;
 constexpr int kWindow = 1024;  // frames
+constexpr int kSpacing = 1024;
 constexpr int kDimensions = 1 << 17;
 constexpr int kClasses = 65535;
 

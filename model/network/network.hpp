@@ -155,9 +155,12 @@ struct Network {
   std::vector<std::string> notes;       // whole sentences on what was assumed in reading the source
   // For each channel, or none: what the host does to a row's numbers before it rounds them to bytes.
   std::vector<InputScale> input_scaling;
+  int spacing = 1;  // in frames, from one of the window's to the next
 
   bool is_video_pipeline() const { return !lstm.empty(); }
   bool has_classifier() const { return classifier.dimensions > 0; }
+  // How many frames before its last a window begins.
+  int history() const { return (window - 1) * spacing; }
   TensorId last_tensor() const { return static_cast<TensorId>(layers.size()); }
   const Tensor& tensor(TensorId id) const {
     if (id > last_tensor()) return own_classifier.at(id - last_tensor() - 1).output;

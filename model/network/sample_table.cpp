@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <optional>
 
 #include "model/base/csv_table.hpp"
 #include "model/base/error.hpp"
@@ -14,10 +15,11 @@ namespace {
 
 namespace fs = std::filesystem;
 
-constexpr int kSuspectRun = 100;  // of equal labels
-constexpr int kSuspectCount = 8;  // of rows that a first column numbers
+constexpr float kExactLabels = 1 << 24;  // in a float
+constexpr int kSuspectRun = 100;         // of equal labels
+constexpr int kSuspectCount = 8;         // of rows that a first column numbers
 
-bool is_whole(double value) { return value >= 0 && value == std::floor(value); }
+bool is_whole(double value) { return value == std::floor(value); }
 
 Floats column_of(const NumberRows& rows, std::int64_t column) {
   Floats values;
@@ -49,8 +51,15 @@ Columns named_columns(const NumberRows& rows) {
   return columns;
 }
 
-// The column too many might also be a first one, of labels or of the rows' numbers.
-void check_last_is_label(const NumberRows& rows, const Columns& columns, const fs::path& table) {
+// The column too many, which holds the labels. Where it is not the last, it might also count the rows.
+std::int64_t spare_column(const NumberRows& rows, const Columns& columns, const fs::path& table) {
+  for (const std::int64_t column : columns.inputs) {
+    const std::string name = std::ssize(rows.header) == rows.columns ? plain_name(rows.header[column]) : "";
+    if (name == "class" || name == "target") return column;
+  }
+  const bool has_names = 2 * rows.words.size() > rows.row_numbers.size();
+  if (has_names && rows.word_column >= columns.inputs.front()) return rows.word_column;
+  rows.allow_words_only_in(-1, table);
   if (std::ranges::any_of(rows.header, [](const std::string& name) { return plain_name(name) == "label"; }))
     refuse("{}: its header has {} cells, but its rows have {}", table.string(), rows.header.size(),
            rows.columns);
@@ -65,17 +74,18 @@ void check_last_is_label(const NumberRows& rows, const Columns& columns, const f
       std::ranges::adjacent_find(first, [](float one, float next) { return next != one + 1; }) == first.end())
     doubt("the first counts the rows");
   if (!std::ranges::all_of(last, is_whole)) doubt("the last holds no class numbers");
+  return columns.inputs.back();
 }
 
 bool are_colours(const Floats& values) {
-  return std::ranges::max(values) > 1 &&
-         std::ranges::all_of(values, [](float value) { return is_whole(value) && value <= 255; });
+  return std::ranges::max(values) > 1 && std::ranges::all_of(values, [](float value) {
+           return is_whole(value) && value >= 0 && value <= 255;
+         });
 }
 
-void add_samples(SampleTable& data, const Floats& values, const Network& network) {
-  const Shape& frame = network.frame.shape;
+void add_samples(SampleTable& data, const Floats& values, const Shape& frame, bool takes_pictures) {
   const std::int64_t size = frame.elements();
-  const bool are_pictures = network.takes_pictures && are_colours(values);
+  const bool are_pictures = takes_pictures && are_colours(values);
   if (are_pictures) data.notes.emplace_back("The table's numbers are taken for colours from 0 to 255.");
   std::span<const float> rest = values;
   for (; std::ssize(rest) >= size; rest = rest.subspan(size)) {
@@ -102,12 +112,6 @@ void note_header(SampleTable& data, const NumberRows& rows, const Columns& colum
 
 }  // namespace
 
-int checked_label(double label, int classes, std::string_view place, std::string_view written) {
-  if (!is_whole(label) || label >= classes)  // pandas writes 7 as 7.0
-    refuse("{}: label '{}' is not a class number from 0 to {}", place, written, classes - 1);
-  return static_cast<int>(label);
-}
-
 void SampleTable::note_clipping(const Network& network) {
   const Tensor& frame = network.frame;
   std::int64_t clipped = 0;
@@ -123,34 +127,43 @@ void SampleTable::note_clipping(const Network& network) {
       (255 - frame.zero_point) * frame.step));
 }
 
-SampleTable read_sample_table(const fs::path& table, const Network& network, std::optional<int> classes) {
+SampleTable read_sample_table(const fs::path& table, const Network& network, bool labelled) {
   SampleTable data;
   const NumberRows rows = read_number_rows(table);
-  const Shape& frame = network.frame.shape;
-  const std::int64_t size = frame.elements(), step_size = classes ? size : size / frame.height;
   Columns columns = named_columns(rows);
+  Shape frame = network.frame.shape;
+  if (frame.channels == 0)
+    frame.channels = std::max<int>(1, std::ssize(columns.inputs) - (columns.label ? 0 : 1));
+  const std::int64_t size = frame.elements(), step_size = labelled ? size : size / frame.height;
   if (!columns.label && std::ssize(columns.inputs) == size + 1) {
-    check_last_is_label(rows, columns, table);
-    columns.label = columns.inputs.back();
-    columns.inputs.pop_back();
-    data.notes.emplace_back("The table's last column is taken for the label.");
+    columns.label = spare_column(rows, columns, table);
+    std::erase(columns.inputs, *columns.label);
+    data.notes.push_back(
+        *columns.label + 1 == rows.columns
+            ? "The table's last column is taken for the label."
+            : fmt::format("The table's column {} is taken for the label.", *columns.label + 1));
   }
+  rows.allow_words_only_in(columns.label.value_or(-1), table);
   const std::int64_t inputs = std::ssize(columns.inputs);
   if (inputs != size && inputs != step_size) {
     refuse("{}: its rows have {} numbers{}, but the network takes {}{}", table.string(), inputs,
            inputs < rows.columns ? " besides an index or a label" : "", size,
-           classes            ? ", and then comes a label"
+           labelled           ? ", and then comes a label"
            : step_size < size ? fmt::format(", or {} rows of {}", frame.height, step_size)
                               : "");
   }
-  if (classes) {
+  if (labelled) {
     if (!columns.label)
       refuse("{}: has the network's {} inputs, but no column of labels", table.string(), size);
-    for (const float label : column_of(rows, *columns.label)) {
-      const std::string place =
-          fmt::format("{}, row {}", table.string(), rows.row_numbers[data.labels.size()]);
-      data.labels.push_back(checked_label(label, *classes, place, fmt::to_string(label)));
+    for (std::size_t row = 0; const float label : column_of(rows, *columns.label)) {
+      if (std::abs(label) >= kExactLabels)
+        refuse("{}, row {}: a label that is a number must be below {:.0f}", table.string(),
+               rows.row_numbers[row], kExactLabels);
+      data.add_label(rows.words.contains(row) ? rows.words.at(row) : fmt::to_string(label),
+                     fmt::format("{}, row {}", table.string(), rows.row_numbers[row]));
+      ++row;
     }
+    data.row_numbers = rows.row_numbers;
   }
   note_header(data, rows, columns);
 
@@ -158,7 +171,7 @@ SampleTable read_sample_table(const fs::path& table, const Network& network, std
   for (std::size_t first = 0; first < rows.values.size(); first += rows.columns) {
     for (const std::int64_t column : columns.inputs) values.push_back(rows.values[first + column]);
   }
-  add_samples(data, values, network);
+  add_samples(data, values, frame, network.takes_pictures);
   if (data.samples.empty())
     refuse("{}: has {} rows, but a sample takes {}", table.string(), rows.row_numbers.size(), frame.height);
   if (frame.pixels() > 1 && frame.channels > 1 && inputs == size) {

@@ -2,29 +2,25 @@
 #pragma once
 
 #include <filesystem>
-#include <optional>
 #include <string>
-#include <string_view>
 #include <vector>
 
+#include "model/network/labelling.hpp"
 #include "model/network/sample.hpp"
 
 namespace hydrate {
 
-struct SampleTable {
+struct SampleTable : Labelling {
   std::vector<Sample> samples;
-  std::vector<int> labels;
+  std::vector<int> row_numbers;    // of labelled samples
   std::vector<std::string> notes;  // whole sentences on what was assumed
 
   // Counts the numbers that lie beyond the range of a quantised network's input.
   void note_clipping(const Network& network);
 };
 
-// With `classes`, each row is a sample with a label below it. Without, labels are left out, and a row may be
-// one row or step of a sample.
-SampleTable read_sample_table(const std::filesystem::path& table, const Network& network,
-                              std::optional<int> classes);
-
-int checked_label(double label, int classes, std::string_view place, std::string_view written);
+// If `labelled`, each row is a sample with a label. Otherwise labels are left out, and a row may be one row
+// or step of a sample. A frame of no channels takes as many numbers as the rows have.
+SampleTable read_sample_table(const std::filesystem::path& table, const Network& network, bool labelled);
 
 }  // namespace hydrate

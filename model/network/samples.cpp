@@ -41,7 +41,7 @@ class GeneratedRows : public SampleSource {
 class TableRows : public SampleSource {
  public:
   TableRows(const Network& network, const fs::path& file)
-      : network_(network), table_(read_sample_table(file, network, std::nullopt)) {
+      : network_(network), table_(read_sample_table(file, network, false)) {
     table_.note_clipping(network);
     notes = table_.notes;
   }

@@ -275,6 +275,7 @@ void check_head(const Network& network) {
   const Place lstm{"the LSTM"};
   lstm.within("the number of layers", std::ssize(network.lstm), 0, limits::kLstmLayers);
   lstm.within("the window", network.window, 1, network.is_video_pipeline() ? limits::kWindow : 1);
+  lstm.within("the spacing", network.spacing, 1, network.is_video_pipeline() ? limits::kSpacing : 1);
   std::int64_t inputs = network.features();
   for (std::size_t index = 0; index < network.lstm.size(); ++index) {
     const LstmLayer& layer = network.lstm[index];

@@ -77,7 +77,7 @@ Task LayerReplay::run(Processor& cpu) {
       }
       // Nor are earlier frames' projections.
       if (engine == Design::lstm_engine(0) && workload_.design.lstm_projects(0) && step + 1 < program.window)
-        job.descriptors.insert(job.descriptors.begin(), jobs_.projection(frame_ + step));
+        job.descriptors.insert(job.descriptors.begin(), jobs_.projection(jobs_.turn_of(frame_, step)));
       cpu.write_memory(job.descriptors[0].get<Header>().load0_address,
                        elements_of(input(step), element_bytes(workload_.design, engine - 1)));
       co_await driver.run(job, completion);

@@ -24,8 +24,8 @@ FrameValues ReferenceFrames::compute_from(std::int64_t frame, Bytes input) {
   FrameValues values{.tensors = reference_.tensors(std::move(input))};
   if (!network_.has_classifier()) return values;
   features_[frame] = values.tensors.back();
-  features_.erase(frame - network_.window - kFramesInFlight);
-  for (std::int64_t earlier = frame + 1 - network_.window; earlier <= frame; ++earlier) {
+  features_.erase(frame - network_.history() - 1 - kFramesInFlight);
+  for (std::int64_t earlier = frame - network_.history(); earlier <= frame; earlier += network_.spacing) {
     values.features.push_back(earlier < 0 ? workload_.warm_features : features_.at(earlier));
   }
   values.window = reference_.window(values.features);

@@ -106,7 +106,9 @@ TEST_CASE("tables of numbers are read as people save them") {
   const ScratchFolder folder;
   const auto read = [&](const std::string& text) {
     write_file(folder / "rows.csv", text);
-    return read_number_rows(folder / "rows.csv").values;
+    const NumberRows rows = read_number_rows(folder / "rows.csv");
+    rows.allow_words_only_in(-1, "rows.csv");
+    return rows.values;
   };
   for (const char* text :
        {"1.5,-2,3\n4,5,6e1", "\xEF\xBB\xBFRun 2\r\nx;y;z\r\n1,5;-2;3;\r\n\r\n4;+5;60;\r\n",

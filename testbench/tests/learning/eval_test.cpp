@@ -28,5 +28,5 @@ TEST_CASE("eval counts the rows whose largest output is their label") {
 
   write_file(rows, "3,2,2\n");
   check_refused(run_program({"eval", rows, "--network", network}), {"rows.csv, row 1", "from 0 to 1"});
-  check_refused(run_program({"eval", rows, "--network", "small"}), {"no classifier layer"});
+  check_refused(run_program({"eval", rows, "--network", "small"}), {"rows.csv", "file and label"});
 }

@@ -1,0 +1,1 @@
+hydrate_library(learning_commands hydrate_app hydrate_drawing hydrate_training)

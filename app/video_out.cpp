@@ -1,0 +1,79 @@
+#include "app/video_out.hpp"
+
+#include <fmt/format.h>
+
+#include "app/drawing/text.hpp"
+#include "app/table.hpp"
+#include "model/network/reference.hpp"
+
+namespace hydrate {
+namespace {
+
+using namespace drawing;
+
+constexpr double kUsualRate = 30;  // frames a second
+
+}  // namespace
+
+class VideoOut::Tap : public FrameSource {
+ public:
+  explicit Tap(VideoOut& out) : out_(out) {}
+  std::optional<Picture> next() override {
+    std::optional<Picture> picture = out_.clip_->next();
+    if (picture) out_.waiting_.push_back(*picture);
+    return picture;
+  }
+
+ private:
+  VideoOut& out_;
+};
+
+VideoOut::VideoOut(const std::filesystem::path& file, const Design& design, const Network& network,
+                   std::unique_ptr<FrameSource> clip, int training_frames)
+    : design_(design),
+      network_(network),
+      clip_(std::move(clip)),
+      training_frames_(training_frames),
+      writer_(file, design.camera.width, design.camera.height, clip_->rate().value_or(kUsualRate)) {}
+
+std::unique_ptr<FrameSource> VideoOut::play() { return std::make_unique<Tap>(*this); }
+
+void VideoOut::add(std::int64_t frame, const FrameOutputs& outputs) {
+  pass_unclassified(frame);
+  const std::uint32_t best = rank_classes(outputs.distances).best;
+  const std::vector<std::string>& names = network_.classifier.class_names;
+  write_next(best < names.size() && !names[best].empty() ? names[best] : fmt::format("class {}", best),
+             figure(design_.milliseconds(outputs.latency)) + " ms");
+}
+
+void VideoOut::publish() {
+  pass_unclassified(written_ + std::ssize(waiting_));
+  writer_.publish();
+}
+
+void VideoOut::pass_unclassified(std::int64_t until) {
+  while (written_ < until) write_next("", written_ < training_frames_ ? "training" : "dropped");
+}
+
+void VideoOut::write_next(const std::string& left, const std::string& right) {
+  Picture picture = std::move(waiting_.front());
+  waiting_.pop_front();
+  const double width = picture.width, height = picture.height, band = std::min(height, width) / 10;
+  Drawing drawing{width, height};
+  const Region seen = centre_region(network_, picture.width, picture.height);
+  const double x = seen.left + 0.5, y = seen.top + 0.5, far_x = x + seen.width - 1,
+               far_y = y + seen.height - 1;
+  drawing.line({{x, y}, {far_x, y}, {far_x, far_y}, {x, far_y}, {x, y}}, {.stroke = kPale, .dashed = true});
+
+  drawing.fill({0, height - band, width, height}, kInk);
+  const Lettering plain{Anchor::kEnd, kWhite, 0.6 * band}, bold{Anchor::kStart, kYellow, 0.6 * band, true};
+  drawing.write({width - band / 4, height - band / 2}, right, plain);
+  if (!left.empty())
+    drawing.write({band / 4, height - band / 2},
+                  wrapped(left, width - band - text_width(right, plain), 1, bold).front(), bold);
+  paint(drawing, picture.rgb);
+  writer_.write(picture);
+  ++written_;
+}
+
+}  // namespace hydrate

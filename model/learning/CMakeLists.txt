@@ -1,0 +1,1 @@
+hydrate_library(learning hydrate_import hydrate_network hydrate_media)

@@ -1,0 +1,10 @@
+hydrate_library(training hydrate_learning ${CMAKE_DL_LIBS})
+
+option(HYDRATE_TORCH "Build the component for 'hydrate train', if LibTorch is there" ON)
+if(HYDRATE_TORCH)
+  find_package(Torch QUIET)
+endif()
+if(Torch_FOUND)
+  add_subdirectory(torch)
+  add_dependencies(hydrate_training hydrate_torch)
+endif()

@@ -1,0 +1,78 @@
+// What hydrate asks of its LibTorch component, and what comes back. docs/training.md has the method.
+#pragma once
+
+#include <cstdint>
+#include <functional>
+#include <span>
+#include <string>
+#include <vector>
+
+#include "model/network/network.hpp"
+
+namespace hydrate::training {
+
+struct Settings {
+  int epochs = 0;  // 0 for as many as the data calls for
+  int batch = 32;  // windows
+  double rate = 1e-3;
+  double distillation = 1;  // the paper's lambda_D
+  double bit_weight = 0;    // and its lambda_bwt
+  std::uint32_t seed = 1;
+  double trackers = 0.75;  // their share of the first layer
+  bool whole = false;      // the CNN learns too
+};
+
+// See trackers.hpp. A pair's input is (byte - floor) x 2^shift hidden steps. One unit follows that upwards,
+// and the other the ceiling less that.
+struct Trackers {
+  static constexpr double kCeiling = 0.6, kGateSlope = 100, kCandidateSlope = 1.3;
+  std::vector<std::int64_t> features;
+  Bytes floors;
+  int shift = 0;
+};
+
+// [window][step][value]: of tensor 0 if the CNN learns, and otherwise of the features.
+struct Batch {
+  Bytes inputs;
+  std::vector<float> teacher_inputs;  // if they differ, in the same steps
+};
+
+struct Job {
+  const Network& network;
+  Settings settings;
+  int classes = 0;
+  std::vector<std::int64_t> labels;  // of the examples
+  std::function<Batch(std::span<const std::int64_t> examples, int epoch)> examples;
+  std::int64_t checks = 0;  // windows to score afterwards
+  std::function<Batch(std::span<const std::int64_t> windows)> check;
+  // Of the features, in steps: each one's mean, and the root of their mean variance.
+  std::vector<float> centre;
+  double spread = 1;
+  Trackers trackers;
+  std::vector<bool> pruned;  // by layer; its zeros stay
+  int threads = 1;
+  std::string checkpoint;  // a file, which it resumes from and renews
+  std::function<void(std::int64_t done, std::int64_t steps)> progress;
+};
+
+// In the order of Layer::weights or LstmLayer::weights. An output is gain x raw sum + offset, in steps.
+struct TrainedLayer {
+  std::vector<std::int8_t> weights;
+  std::vector<double> gains, offsets;
+  double theta1 = 0, theta2 = 1;
+};
+
+struct Result {
+  std::vector<TrainedLayer> cnn;   // by layer, if it learns; without weights where the layer has none
+  std::vector<TrainedLayer> lstm;  // without the trackers, and with one column for each pair of them
+  std::vector<float> teacher_scores, student_scores;  // [check][class]
+  std::vector<float> student_features;                // of the first example in epoch 0, in steps
+  double teacher_loss = 0, distillation_loss = 0;     // means over the last epoch
+  std::int64_t steps = 0, resumed_steps = 0;
+  std::string device;
+};
+
+}  // namespace hydrate::training
+
+// The component's one symbol.
+extern "C" void hydrate_distil(const hydrate::training::Job& job, hydrate::training::Result& result);
