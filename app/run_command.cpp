@@ -60,7 +60,8 @@ std::string resident_note(const Design& design, const Network& network) {
 }
 
 bool is_seeded(const Network& network) {
-  return std::ranges::count(origins_of(network), kSeeded, &PartOrigin::origin) > 0;
+  const std::vector<PartOrigin> parts = origins_of(network);
+  return parts.back().origin == kSeeded;  // exemplars that have learnt give meaning to any features
 }
 
 std::vector<std::string> notes_on(const RunOutput& run) {
@@ -163,6 +164,8 @@ Outcome run_command(const SharedOptions& shared, const RunOptions& options, cons
   RunOutput run{network, request, result, outputs, summarise(design, technology, result.measurement),
                 {},      leads};
   run.notes = notes_on(run);
+  if (options.video_out)
+    run.notes.push_back(fmt::format("The labelled video is in {}.", options.video_out->string()));
   run.explains_power = options.explain_power;
   return {shared.json ? run_json(run) : run_text(run), status};
 }

@@ -13,6 +13,20 @@ using namespace drawing;
 
 constexpr double kUsualRate = 30;  // frames a second
 
+// A small camera's pixels are repeated, so that the caption can be read.
+int zoom_of(const Design& design) {
+  constexpr int kLeastSide = 200, kMostZoom = 8;
+  return std::min<int>(kMostZoom, ceil_div(kLeastSide, std::min(design.camera.width, design.camera.height)));
+}
+
+Picture zoomed(const Picture& picture, int zoom) {
+  Picture larger{picture.width * zoom, picture.height * zoom, Bytes(picture.rgb.size() * zoom * zoom)};
+  for (std::int64_t pixel = 0; pixel < std::int64_t{larger.width} * larger.height; ++pixel)
+    std::copy_n(&picture.rgb[3 * (pixel / larger.width / zoom * picture.width + pixel % larger.width / zoom)],
+                3, &larger.rgb[3 * pixel]);
+  return larger;
+}
+
 }  // namespace
 
 class VideoOut::Tap : public FrameSource {
@@ -34,7 +48,8 @@ VideoOut::VideoOut(const std::filesystem::path& file, const Design& design, cons
       network_(network),
       clip_(std::move(clip)),
       training_frames_(training_frames),
-      writer_(file, design.camera.width, design.camera.height, clip_->rate().value_or(kUsualRate)) {}
+      writer_(file, design.camera.width * zoom_of(design), design.camera.height * zoom_of(design),
+              clip_->rate().value_or(kUsualRate)) {}
 
 std::unique_ptr<FrameSource> VideoOut::play() { return std::make_unique<Tap>(*this); }
 
@@ -56,13 +71,14 @@ void VideoOut::pass_unclassified(std::int64_t until) {
 }
 
 void VideoOut::write_next(const std::string& left, const std::string& right) {
-  Picture picture = std::move(waiting_.front());
+  const int zoom = zoom_of(design_);
+  Picture picture = zoomed(waiting_.front(), zoom);
   waiting_.pop_front();
   const double width = picture.width, height = picture.height, band = std::min(height, width) / 10;
   Drawing drawing{width, height};
-  const Region seen = centre_region(network_, picture.width, picture.height);
-  const double x = seen.left + 0.5, y = seen.top + 0.5, far_x = x + seen.width - 1,
-               far_y = y + seen.height - 1;
+  const Region seen = centre_region(network_, design_.camera.width, design_.camera.height);
+  const double x = zoom * seen.left + 0.5, y = zoom * seen.top + 0.5;
+  const double far_x = x + zoom * seen.width - 1, far_y = y + zoom * seen.height - 1;
   drawing.line({{x, y}, {far_x, y}, {far_x, far_y}, {x, far_y}, {x, y}}, {.stroke = kPale, .dashed = true});
 
   drawing.fill({0, height - band, width, height}, kInk);

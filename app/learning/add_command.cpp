@@ -56,8 +56,10 @@ std::vector<fs::path> files_named(std::span<const fs::path> paths, std::vector<s
   std::vector<std::string> left_out;
   for (const fs::path& path : paths) {
     std::error_code absent;
-    for (const fs::path& file :
-         fs::is_directory(path, absent) ? files_in(path, left_out) : std::vector{path}) {
+    const std::vector<fs::path> found =
+        fs::is_directory(path, absent) ? files_in(path, left_out) : std::vector{path};
+    if (found.empty()) refuse("{}: has no clip or image", path.string());
+    for (const fs::path& file : found) {
       if (file != path && !fs::equivalent(file.parent_path(), path))
         refuse("{}: has subfolders, which may be several classes; name those of the new one", path.string());
       files.push_back(file);
@@ -94,6 +96,8 @@ Network open_learner(const SharedOptions& shared, const Design& design, const st
   if (!network.has_classifier())
     refuse("{}: has no HD classifier to add to; 'hydrate enroll' makes one", shared.network);
   if (name.empty()) refuse("--add: the class needs a name");
+  if (std::error_code absent; fs::is_regular_file(name, absent))
+    refuse("--add: takes the class's name first, but {} is a file", name);
   check_class_name(name);
   if (const std::string note = camera_note(network, design); !note.empty()) refuse("--add: {}", note);
   if (const auto twin = find_class(network.classifier.class_names, name))

@@ -111,8 +111,7 @@ drawing::Drawing Confusion::picture() const {
   double left = 0;
   std::vector<std::string> labels;
   for (const int number : shown_) {
-    labels.push_back(
-        fmt::format("{}  {}", wrapped(name(number), kLongestName, 1).front(), labels.size() + 1));
+    labels.push_back(fmt::format("{}  {}", wrapped(name(number), kLongestName, 1).front(), number));
     left = std::max(left, text_width(labels.back()) + 8);
   }
   const double side = kCell * std::size(shown_);
@@ -122,7 +121,7 @@ drawing::Drawing Confusion::picture() const {
   for (std::size_t row = 0; row < shown_.size(); ++row) {
     const double top = kTop + kCell * row;
     drawing.write({left - 6, top + kCell / 2}, labels[row], {Anchor::kEnd});
-    drawing.write({left + kCell * (row + 0.5), kTop - 10}, std::to_string(row + 1),
+    drawing.write({left + kCell * (row + 0.5), kTop - 10}, std::to_string(shown_[row]),
                   {Anchor::kMiddle, kMuted, 11});
     drawing.fill({left, top, left + side - 1, top + kCell - 1}, kStripe);
     for (const auto& [found, samples] : scores_[shown_[row]].taken_for) {

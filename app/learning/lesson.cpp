@@ -33,6 +33,20 @@ void append(std::vector<std::string>& notes, const std::vector<std::string>& mor
   }
 }
 
+// The smallest first, so that a stray label shows.
+std::string class_sizes(const Labelling& data) {
+  constexpr std::size_t kMostNamed = 12;
+  std::vector<std::pair<std::int64_t, std::string>> sizes;
+  for (const std::string& name : data.class_names) sizes.emplace_back(0, name);
+  for (const int label : data.labels) ++sizes[label].first;
+  std::ranges::stable_sort(sizes, {}, [](const auto& size) { return size.first; });
+  std::vector<std::string> named;
+  for (const auto& [count, name] : std::span(sizes).first(std::min(sizes.size(), kMostNamed)))
+    named.push_back(fmt::format("{} ({})", name, count));
+  return fmt::format("The {}classes and their samples: {}.", sizes.size() > kMostNamed ? "smallest " : "",
+                     fmt::join(named, ", "));
+}
+
 }  // namespace
 
 std::string Lesson::source() const {
@@ -50,9 +64,12 @@ Lesson prepare_lesson(const SharedOptions& shared, const LearningOptions& option
   if (vet) vet(network);
   if (options.spacing && !network.is_video_pipeline())
     refuse("--spacing: {} is no video pipeline, and so has no window", network.name);
-  if (network.is_video_pipeline()) centre_region(network, lesson.camera().width, lesson.camera().height);
+
   const bool takes_any_rows = network.layers.empty() && !network.takes_pictures;
-  if (takes_any_rows) network.frame.shape = {1, 1, 0};
+  if (takes_any_rows) {
+    network.frame.shape = {1, 1, 0};
+    network.input_names.clear();
+  }
 
   DataSet data = read_chosen(options.data[0], network, DataUse::kTraining, options.choices);
   data.adopt_classes(data.names_in_use());
@@ -61,8 +78,11 @@ Lesson prepare_lesson(const SharedOptions& shared, const LearningOptions& option
     refuse("{}: has only the class '{}'; 'hydrate enroll --add' adds one to a network", data.source.string(),
            data.class_names[0]);
   }
-  if (takes_any_rows)
+  if (takes_any_rows) {
     network.frame.shape.channels = static_cast<int>(std::get<Floats>(data.samples[0]).size());
+    network.input_names = data.input_names;
+  }
+  if (network.is_video_pipeline()) centre_region(network, lesson.camera().width, lesson.camera().height);
   std::optional<DataSet> check;
   if (options.check) {
     check = read_chosen(*options.check, network, DataUse::kTest, options.choices, false);
@@ -94,6 +114,9 @@ Lesson prepare_lesson(const SharedOptions& shared, const LearningOptions& option
     lesson.notes.emplace_back("The LSTM is seeded; 'hydrate train' would learn one.");
   if (!lesson.check) return lesson;
   append(lesson.notes, lesson.check->data.notes);
+  if (options.check && lesson.check->clips.empty() &&
+      fs::equivalent(lesson.check->data.source, lesson.material.data.source))
+    lesson.notes.emplace_back("It is checked on the data that it has learnt, so the accuracy is too high.");
   if (const std::int64_t shared_files = count_shared(lesson.material, *lesson.check); shared_files > 0) {
     lesson.notes.push_back(fmt::format(
         "{} of the files to check on are also learnt from, so the accuracy is too high.", shared_files));
@@ -155,11 +178,12 @@ void Printout::describe(const Lesson& lesson, const Network& taught, const Enrol
                {"bundled_training_accuracy", enrolment.bundled_accuracy},
                {"training_accuracy", enrolment.accuracy}});
   add("Data", fmt::format("{}, in {} classes", lesson.source(), hd.classes));
+  append(notes, {class_sizes(lesson.material.data)});
   if (taught.is_video_pipeline())
     add("Window", fmt::format("{} frames, {} apart", taught.window, taught.spacing));
   add("Exemplars",
       fmt::format(
-          "{} dimensions; right on {} of that data when bundled, and {} after {} passes of retraining",
+          "{} dimensions; right on {} of that data when bundled, and {} after retraining (passes: {})",
           hd.dimensions, percent(enrolment.bundled_accuracy), percent(enrolment.accuracy), enrolment.passes));
   append(notes, notes_on_network(taught));
   append(notes, lesson.notes);

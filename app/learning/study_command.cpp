@@ -22,7 +22,8 @@ Drawing draw(const Study& study, std::span<const double> values, const Chart& ch
   constexpr std::array kColours{kBlue, kVermilion, kGreen, kPurple};
   constexpr std::array kSymbols{Symbol::kCircle, Symbol::kSquare, Symbol::kDiamond, Symbol::kTriangle};
   PlotAxis across{study.axis, {}, study.logarithmic};
-  PlotAxis up{fmt::format("{} ({}); a bar spans the repeats", chart.figure, chart.unit)};
+  PlotAxis up{fmt::format("{} ({}){}", chart.figure, chart.unit,
+                          chart.curves[0].trials[0].size() > 1 ? "; a bar spans the repeats" : "")};
   up.title[0] = static_cast<char>(std::toupper(up.title[0]));
   for (const double value : values) across.extent.include(value);
   for (const Curve& curve : chart.curves) {

@@ -70,7 +70,7 @@ Outcome train_command(const SharedOptions& shared, const LearningOptions& option
                    {"distillation_loss", run.distillation_loss}});
   out.add(
       "Trained",
-      fmt::format("{} on the {}: {} epochs, {} steps{}", request.settings.whole ? "CNN and LSTM" : "the LSTM",
+      fmt::format("{} on the {}: epochs {}, steps {}{}", request.settings.whole ? "CNN and LSTM" : "the LSTM",
                   run.device, trained.epochs, run.steps,
                   run.resumed_steps > 0 ? fmt::format(", resumed after {}", run.resumed_steps) : ""));
   if (trained.tracked > 0)

@@ -83,6 +83,9 @@ class Reader {
         rows.values.push_back(std::numeric_limits<float>::quiet_NaN());
         continue;
       }
+      // A word that ends the first row is more likely a label than one within it.
+      if (!value && rows.row_numbers.empty() && !rows.words.empty() && &cell == &cells.back())
+        refuse_cell(file_, row.number, rows.word_column, rows.words.at(0));
       const bool has_stray_comma =
           (separator_ == ',' || separator_ == ' ') && cell.find(',') != std::string::npos;
       if (!value || has_stray_comma || !(std::abs(*value) <= std::numeric_limits<float>::max())) {

@@ -102,11 +102,17 @@ DataSet read_data_set(const fs::path& path, const Network& network, DataUse use,
            path.string());
   }
   const std::string contents = read_unzipped(path);
-  if (is_idx(contents)) return read_idx_pictures(path, network, labelled);
+  const bool is_mp4 = contents.size() > 8 && contents.substr(4, 4) == "ftyp";  // which begins with zeros too
+  if (is_idx(contents) && !is_mp4) return read_idx_pictures(path, network, labelled);
   if (!network.takes_pictures || holds_pixels(contents, network.frame.shape))
     return {read_sample_table(path, network, labelled), path};
-  return is_split_list(contents) ? read_split_list(path, contents, root)
-                                 : read_table_of_files(path, labelled, root);
+  const bool is_text = contents.find('\0') == contents.npos;
+  if (is_text && is_split_list(contents)) return read_split_list(path, contents, root);
+  if (is_text && is_table_of_files(contents)) return read_table_of_files(path, labelled, root);
+  refuse(
+      "{}: is no data for {}, which takes pictures: a folder for each class, a list of CLASS/FILE lines, or "
+      "a UTF-8 table with a header that names the columns file{}",
+      path.string(), network.name, labelled ? " and label" : "");
 }
 
 DataSet read_data_set(const fs::path& path, const Network& network, std::optional<int> classes) {

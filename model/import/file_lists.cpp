@@ -9,6 +9,7 @@
 
 #include "model/base/csv_table.hpp"
 #include "model/base/error.hpp"
+#include "model/base/files.hpp"
 
 namespace hydrate {
 namespace {
@@ -17,11 +18,16 @@ namespace fs = std::filesystem;
 
 constexpr std::size_t kMostNamed = 5;
 constexpr std::array kFileHeadings{"file", "filename", "filepath", "path"};
-constexpr int kDeepest = 32;  // a link may lead in a circle
+constexpr std::array kClipHeadings{"video", "clip", "image"};  // unless it has one of those above
+constexpr int kDeepest = 32;                                   // a link may lead in a circle
 
 bool is_clutter(const fs::path& path) {
   const std::string name = path.filename();
-  return name.starts_with('.') || name == "__MACOSX" || name == "Thumbs.db" || name == "desktop.ini";
+  constexpr std::array kSidecars{"txt", "md", "json", "xml", "xgtf", "csv", "srt", "db", "ini"};
+  std::error_code absent;
+  return name.starts_with('.') || name == "__MACOSX" || name == "@eaDir" ||
+         (std::ranges::count(kSidecars, plain_name(path.extension().string())) > 0 &&
+          !fs::is_directory(path, absent));
 }
 
 std::vector<fs::path> entries_of(const fs::path& folder, std::vector<std::string>& left_out) {
@@ -48,6 +54,16 @@ void collect(const fs::path& folder, int depth, std::vector<fs::path>& files,
     is_folder(entry) ? collect(entry, depth + 1, files, left_out) : files.push_back(entry);
 }
 
+bool has_cell(std::string_view text, std::span<const char* const> names) {
+  bool found = false;
+  for (const char separator : {',', ';', '\t'}) {
+    for_each_row(text.substr(0, 1 << 16), separator, [&](const CsvCells& row) {
+      for (const std::string& cell : row.cells) found |= std::ranges::count(names, plain_name(cell)) > 0;
+    });
+  }
+  return found;
+}
+
 // Windows separates folders with backslashes.
 fs::path listed_path(std::string text) {
   std::ranges::replace(text, '\\', '/');
@@ -56,8 +72,8 @@ fs::path listed_path(std::string text) {
 
 void add_file(DataSet& data, const fs::path& file, const std::string& place) {
   if (std::error_code absent; !fs::is_regular_file(file, absent))
-    refuse("{}: there is no file {}; --root gives the folder where the listed files are", place,
-           file.string());
+    refuse("{}: there is no file {}{}", place, file.string(),
+           data.files.empty() ? "; --root gives the folder of the listed files" : "");
   data.files.push_back(file);
 }
 
@@ -85,7 +101,7 @@ void for_each_listed(std::string_view text,
 std::vector<fs::path> files_in(const fs::path& folder, std::vector<std::string>& left_out) {
   std::vector<fs::path> files;
   collect(folder, 0, files, left_out);
-  if (files.empty()) refuse("{}: has no clip or image", folder.string());
+
   return files;
 }
 
@@ -93,7 +109,7 @@ void note_left_out(std::vector<std::string>& notes, const std::vector<std::strin
   if (left_out.empty()) return;
   const std::size_t named = std::min(left_out.size(), kMostNamed);
   notes.push_back(
-      fmt::format("Left out, as hidden or in no class's folder: {}{}.",
+      fmt::format("Left out, as hidden, empty, text or in no class's folder: {}{}.",
                   fmt::join(left_out.begin(), left_out.begin() + named, ", "),
                   named < left_out.size() ? fmt::format(" and {} more", left_out.size() - named) : ""));
 }
@@ -107,6 +123,10 @@ DataSet read_class_folders(const fs::path& folder) {
       continue;
     }
     const std::vector<fs::path> files = files_in(entry, left_out);
+    if (files.empty()) {
+      left_out.push_back(entry);
+      continue;
+    }
     if (plain_name(entry.filename().string()) == "train" && files.front().parent_path() != entry)
       refuse("{}: holds a whole data set; name one part of it, such as {}", folder.string(), entry.string());
     for (const fs::path& file : files) {
@@ -160,20 +180,16 @@ DataSet read_split_list(const fs::path& list, std::string_view text, const std::
 }
 
 bool is_table_of_files(std::string_view text) {
-  bool found = false;
-  for (const char separator : {',', ';', '\t'}) {
-    for_each_row(text, separator, [&](const CsvCells& row) {
-      for (const std::string& cell : row.cells)
-        found |= std::ranges::count(kFileHeadings, plain_name(cell)) > 0;
-    });
-  }
-  return found;
+  return has_cell(text, kFileHeadings) || has_cell(text, kClipHeadings);
 }
 
 DataSet read_table_of_files(const fs::path& table, bool labelled, const std::optional<fs::path>& root) {
   DataSet data{{}, table};
   std::vector<CsvColumn> columns{{"file", {kFileHeadings.begin(), kFileHeadings.end()}}};
+  const std::string text = read_file(table);
+  if (!has_cell(text, kFileHeadings)) columns[0].other_names = {kClipHeadings.begin(), kClipHeadings.end()};
   if (labelled) columns.push_back({"label"});
+  if (labelled && !has_cell(text, std::array{"label"})) columns[1].other_names = {"class"};
   for (const CsvRow& row : read_csv(table, columns)) {
     if (labelled) {
       const std::string& label = row.text("label");

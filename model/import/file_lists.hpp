@@ -11,7 +11,7 @@
 
 namespace hydrate {
 
-// In order, and from its subfolders too. Hidden files and those that Windows leaves are only listed.
+// In order, and from its subfolders too. Hidden files, and text that lies beside clips, are only listed.
 std::vector<std::filesystem::path> files_in(const std::filesystem::path& folder,
                                             std::vector<std::string>& left_out);
 void note_left_out(std::vector<std::string>& notes, const std::vector<std::string>& left_out);

@@ -100,7 +100,11 @@ class Video : public FrameSource {
   }
 
   [[noreturn]] void refuse_frame(std::string_view cause) const {
-    refuse("{}: frame {} cannot be decoded: {}", name_, frames_, cause);
+    const bool cannot_seek =
+        frames_ == 1 && is_live(name_) && std::string_view(file_->iformat->name).starts_with("mov");
+    refuse("{}: frame {} cannot be decoded: {}", name_, frames_,
+           cannot_seek ? "this MP4 has its index at its end, which a pipe cannot reach; send Matroska or NUT"
+                       : cause);
   }
 
   // These two demuxers drop a partial last frame without a word. A GIF closes with one byte.

@@ -51,7 +51,8 @@ void from_json(const nlohmann::json& from, InputScale& scale) {
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(PhotoSize, width, height)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE_WITH_DEFAULT(Network, name, origin, frame, colours, layers, lstm, window,
                                                 classifier, takes_pictures, photo, further_outputs,
-                                                own_classifier, host_nodes, notes, input_scaling, spacing)
+                                                own_classifier, host_nodes, notes, input_scaling, input_names,
+                                                spacing)
 
 using nlohmann::json;
 

@@ -155,7 +155,8 @@ struct Network {
   std::vector<std::string> notes;       // whole sentences on what was assumed in reading the source
   // For each channel, or none: what the host does to a row's numbers before it rounds them to bytes.
   std::vector<InputScale> input_scaling;
-  int spacing = 1;  // in frames, from one of the window's to the next
+  std::vector<std::string> input_names;  // of the columns that it has learnt from, if they had any
+  int spacing = 1;                       // in frames, from one of the window's to the next
 
   bool is_video_pipeline() const { return !lstm.empty(); }
   bool has_classifier() const { return classifier.dimensions > 0; }

@@ -4,7 +4,9 @@
 
 #include <algorithm>
 #include <cmath>
+#include <map>
 #include <optional>
+#include <set>
 
 #include "model/base/csv_table.hpp"
 #include "model/base/error.hpp"
@@ -40,7 +42,8 @@ Columns named_columns(const NumberRows& rows) {
   for (std::int64_t column = 0; column < rows.columns; ++column) {
     const std::string name = has_names ? plain_name(rows.header[column]) : "";
     if (has_names && column == 0 &&
-        (rows.header[0].empty() || name == "unnamed0" || name == "index" || name == "id")) {
+        (rows.header[0].empty() || name == "unnamed0" || name == "index" || name == "id" ||
+         rows.header[0].ends_with("_id"))) {
       columns.has_index = true;
     } else if (name == "label" && !columns.label) {
       columns.label = column;
@@ -55,7 +58,7 @@ Columns named_columns(const NumberRows& rows) {
 std::int64_t spare_column(const NumberRows& rows, const Columns& columns, const fs::path& table) {
   for (const std::int64_t column : columns.inputs) {
     const std::string name = std::ssize(rows.header) == rows.columns ? plain_name(rows.header[column]) : "";
-    if (name == "class" || name == "target") return column;
+    if (name == "class" || name == "target" || name == "activity" || name == "category") return column;
   }
   const bool has_names = 2 * rows.words.size() > rows.row_numbers.size();
   if (has_names && rows.word_column >= columns.inputs.front()) return rows.word_column;
@@ -65,7 +68,7 @@ std::int64_t spare_column(const NumberRows& rows, const Columns& columns, const 
            rows.columns);
   const Floats first = column_of(rows, columns.inputs.front()), last = column_of(rows, columns.inputs.back());
   const auto doubt = [&](const std::string& cause) {
-    refuse("{}: has a column more than the network's inputs, but {}; in a header, name it 'label' or 'index'",
+    refuse("{}: has a column besides the inputs, but {}; in a header, name it 'label' or 'index'",
            table.string(), cause);
   };
   if (last.size() >= kSuspectRun && std::ranges::count(last, last[0]) == std::ssize(last))
@@ -74,7 +77,33 @@ std::int64_t spare_column(const NumberRows& rows, const Columns& columns, const 
       std::ranges::adjacent_find(first, [](float one, float next) { return next != one + 1; }) == first.end())
     doubt("the first counts the rows");
   if (!std::ranges::all_of(last, is_whole)) doubt("the last holds no class numbers");
+  const auto kinds = [&](std::int64_t place) {
+    const Floats values = column_of(rows, columns.inputs[place]);
+    return std::set(values.begin(), values.end());
+  };
+  const std::int64_t count = std::ssize(columns.inputs);
+  if (count > 3 && std::ranges::all_of(first, is_whole) && kinds(0).size() > 1 && kinds(0) != kinds(1) &&
+      kinds(count - 1) == kinds(count - 2) && kinds(count - 1) == kinds(1))
+    doubt("the first looks more like labels than the last");
   return columns.inputs.back();
+}
+
+// Puts the inputs in the network's order, if both have the same names for them. Says whether they have.
+bool match_names(SampleTable& data, const NumberRows& rows, Columns& columns, const Network& network) {
+  std::map<std::string, std::int64_t> places;
+  for (const std::int64_t column : columns.inputs) {
+    if (std::ssize(rows.header) == rows.columns) places.emplace(plain_name(rows.header[column]), column);
+  }
+  if (places.size() != columns.inputs.size()) return false;
+  for (const std::int64_t column : columns.inputs)
+    data.input_names.push_back(plain_name(rows.header[column]));
+  const std::set<std::string> wanted(network.input_names.begin(), network.input_names.end());
+  if (network.input_names.size() != places.size() ||
+      !std::ranges::equal(wanted, places, {}, {}, [](const auto& place) { return place.first; }))
+    return false;
+  std::ranges::transform(network.input_names, columns.inputs.begin(),
+                         [&](const std::string& name) { return places.at(name); });
+  return true;
 }
 
 bool are_colours(const Floats& values) {
@@ -98,9 +127,10 @@ void add_samples(SampleTable& data, const Floats& values, const Shape& frame, bo
   }
 }
 
-void note_header(SampleTable& data, const NumberRows& rows, const Columns& columns) {
+void note_header(SampleTable& data, const NumberRows& rows, const Columns& columns, bool goes_by_names) {
   if (rows.header.empty()) return;
   if (columns.has_index) data.notes.emplace_back("The table's first column is taken for the rows' numbers.");
+  if (goes_by_names) return;
   const bool counts =
       std::ranges::all_of(rows.header, [](auto& cell) { return decimal_number(cell).has_value(); });
   data.notes.emplace_back(
@@ -165,7 +195,7 @@ SampleTable read_sample_table(const fs::path& table, const Network& network, boo
     }
     data.row_numbers = rows.row_numbers;
   }
-  note_header(data, rows, columns);
+  note_header(data, rows, columns, match_names(data, rows, columns, network));
 
   Floats values;
   for (std::size_t first = 0; first < rows.values.size(); first += rows.columns) {

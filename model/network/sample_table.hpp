@@ -12,8 +12,9 @@ namespace hydrate {
 
 struct SampleTable : Labelling {
   std::vector<Sample> samples;
-  std::vector<int> row_numbers;    // of labelled samples
-  std::vector<std::string> notes;  // whole sentences on what was assumed
+  std::vector<std::string> input_names;  // from the header, if it names each input once
+  std::vector<int> row_numbers;          // of labelled samples
+  std::vector<std::string> notes;        // whole sentences on what was assumed
 
   // Counts the numbers that lie beyond the range of a quantised network's input.
   void note_clipping(const Network& network);

@@ -66,7 +66,7 @@ fs::path checkpoint_of(const Job& job, const Material& material, const Request& 
 
 LayerBits bits_of(const std::string& name, const TrainedLayer& layer) {
   unsigned sizes = 0;
-  for (const int weight : layer.weights) sizes |= std::abs(weight);
+  for (const std::int8_t weight : layer.weights) sizes |= std::abs(weight);
   const int levels = sizes == 0 ? 1 : static_cast<int>(std::bit_width(sizes)) - std::countr_zero(sizes);
   return {name,         std::ssize(layer.weights),
           layer.theta1, layer.theta2,
@@ -139,7 +139,7 @@ void check_trainable(const Network& network, const Request& request) {
   require_component();
 }
 
-Trained train(Network network, const Material& material, const std::optional<Material>& check,
+Trained train(const Network& network, const Material& material, const std::optional<Material>& check,
               const Request& request, const Progress& progress) {
   const Examples::Source source{network, request.camera, request.settings.whole, request.teacher};
   const Examples examples(source, material, progress);

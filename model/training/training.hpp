@@ -48,7 +48,7 @@ struct Trained {
 void check_trainable(const Network& network, const Request& request);
 
 // Both sets have the same classes, and the network has its spacing.
-Trained train(Network network, const Material& material, const std::optional<Material>& check,
+Trained train(const Network& network, const Material& material, const std::optional<Material>& check,
               const Request& request, const Progress& progress);
 
 }  // namespace hydrate::training

@@ -18,8 +18,8 @@ namespace {
 // Chosen on groups held out of the training clips, where none mattered by more than a seed does.
 constexpr double kInputSpread = 0.25;  // of features and of ranges, as a layer takes them
 constexpr double kInputDropout = 0.6, kOutputDropout = 0.2;
-constexpr double kLearntDropout =
-    0.5;                            // of all the units beside the trackers, so that the ranges must do alone
+// Of all the units beside the trackers at once, so that the ranges must do alone.
+constexpr double kLearntDropout = 0.5;
 constexpr double kSmoothing = 0.1;  // of the labels
 constexpr double kWarmUp = 0.1;     // of the steps
 // Times the rate: of theta, of the units beside the trackers, and of the CNN.

@@ -98,6 +98,21 @@ TEST_CASE("rows are enrolled under their labels, however those are written") {
   CHECK(wrong == std::ssize(scored["mistakes"]));
 }
 
+TEST_CASE("named columns go by their names, and a doubtful column of labels is refused") {
+  const ScratchFolder folder;
+  const std::string train = folder / "train.csv", test = folder / "test.csv", network = folder / "rows.hyd";
+  write_file(train, "sample_id,a,b,c,label\n7,9,0,0,x\n8,0,9,0,y\n9,0,0,9,z\n");
+  write_file(test, "Label,C,A,B\nx,0,9,0\ny,0,0,9\nz,9,0,0\n");
+  run_program({"enroll", train, "-o", network, "--json"}).json();
+  CHECK(run_program({"eval", test, "--network", network, "--json"}).json()["accuracy"] == 1);
+  check_refused(run_program({"enroll", "--add", "w", test, "--network", network}), {"several labels"});
+  check_refused(run_program({"enroll", "--add", train, test, "--network", network}), {"name first"});
+  write_file(train, "5,0,1,0\n6,1,0,1\n5,0,0,1\n");
+  check_refused(run_program({"enroll", train, "-o", network}), {"the first looks more like labels"});
+  write_file(train, "a,b,label\nN/A,1,x\n2,3,y\n");
+  check_refused(run_program({"enroll", train, "-o", network}), {"row 2, column 1"});
+}
+
 TEST_CASE("ISOLET is learnt in one pass, and better with retraining") {
   const auto isolet = outside_data("isolet");
   if (!isolet) return;
