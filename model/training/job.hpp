@@ -14,12 +14,12 @@ namespace hydrate::training {
 struct Settings {
   int epochs = 0;  // 0 for as many as the data calls for
   int batch = 32;  // windows
-  double rate = 1e-3;
+  double rate = 5e-3;
   double distillation = 1;  // the paper's lambda_D
   double bit_weight = 0;    // and its lambda_bwt
   std::uint32_t seed = 1;
-  double trackers = 0.75;  // their share of the first layer
-  bool whole = false;      // the CNN learns too
+  double trackers = 0.875;  // their share of the first layer
+  bool whole = false;       // the CNN learns too
 };
 
 // See trackers.hpp. A pair's input is (byte - floor) x 2^shift hidden steps. One unit follows that upwards,

@@ -27,8 +27,10 @@ def main(train_file: str, test_file: str) -> None:
     levels = torchhd.embeddings.Level(LEVELS, DIMENSIONS, low=-1, high=1)
 
     def encode(rows: torch.Tensor) -> torch.Tensor:
-        bundles = [torchhd.hash_table(positions.weight, levels(some)) for some in rows.split(ROWS_AT_ONCE)]
-        return torch.sign(torch.cat(bundles))
+        encoded = torch.empty(len(rows), DIMENSIONS)
+        for some, bundles in zip(rows.split(ROWS_AT_ONCE), encoded.split(ROWS_AT_ONCE), strict=True):
+            bundles.copy_(torchhd.hash_table(positions.weight, levels(some)))
+        return encoded.sign_()
 
     model = torchhd.models.Centroid(DIMENSIONS, int(train_labels.max()) + 1)
     model.add(encode(train), train_labels)

@@ -15,15 +15,17 @@
 namespace hydrate::training {
 namespace {
 
-// Chosen on groups held out of the training clips, where none mattered by more than a seed does.
+// Chosen by cross-validation over the groups of training clips.
 constexpr double kInputSpread = 0.25;  // of features and of ranges, as a layer takes them
 constexpr double kInputDropout = 0.6, kOutputDropout = 0.2;
 // Of all the units beside the trackers at once, so that the ranges must do alone.
 constexpr double kLearntDropout = 0.5;
-constexpr double kSmoothing = 0.1;  // of the labels
+constexpr double kSmoothing = 0.5;  // of the labels
 constexpr double kWarmUp = 0.1;     // of the steps
-// Times the rate: of theta, of the units beside the trackers, and of the CNN.
-constexpr double kThetaRate = 10, kFirstRate = 0.2, kCnnRate = 0.1;
+// Behind trackers a layer needs little memory of its own, and large first weights would stay as noise.
+constexpr Start kBehindTrackers{0.2, -1};
+// Times the rate: of theta, of the units beside the trackers, of an LSTM without any, and of the CNN.
+constexpr double kThetaRate = 2, kBesideRate = 0.04, kPlainRate = 0.2, kCnnRate = 0.02;
 
 // A CNN keeps every frame's tensors for the gradient, so a batch goes through it in pieces of so many frames.
 constexpr std::int64_t kCpuFrames = 12, kGpuFrames = 96;
@@ -99,7 +101,7 @@ class Distiller {
                          filled(job_.network.features(), kInputSpread / job_.spread)};
     for (const LstmLayer& layer : job_.network.lstm) {
       const auto hidden = static_cast<int>(layer.hidden - (lstm_.empty() ? 2 * pairs() : 0));
-      lstm_.emplace_back(hidden, scaling);
+      lstm_.emplace_back(hidden, scaling, lstm_.size() == 1 && pairs() > 0 ? kBehindTrackers : Start{});
       scaling = {filled(hidden, kHiddenZeroPoint), filled(hidden, kHiddenStep)};
       if (lstm_.size() > 1 || pairs() == 0) continue;
       const Values ranges = typical_ranges(), centre = ranges.mean(0);
@@ -186,10 +188,12 @@ class Distiller {
     for (const std::int64_t example : piece) labels.push_back(job_.labels[example]);
     Values wanted = torch::one_hot(tensor_of(labels, device_), job_.classes) * (1 - kSmoothing) +
                     kSmoothing / job_.classes;
+    // A step counts the more, the more of the window it has seen.
+    const Values step_weights = torch::arange(1.0, job_.network.window + 1.0, device_).square();
     std::vector<Values> losses;
     for (const Role role : {Role::kTeacher, Role::kStudent}) {
       const Values logarithms = scores(features(batch, piece, role), role, masks).log_softmax(2);
-      const Values loss = -(wanted * logarithms).sum() / job_.network.window;
+      const Values loss = -(wanted * logarithms).sum({1, 2}).dot(step_weights / step_weights.sum());
       (loss * ((role == Role::kTeacher ? 1 : settings_.distillation) / batch_size)).backward();
       losses.push_back(loss.detach());
       wanted = logarithms.detach().exp();
@@ -215,7 +219,8 @@ class Distiller {
 
     const double share =
         std::min({1.0, (now + 1) / (kWarmUp * steps_), (steps_ - now) / ((1 - kWarmUp) * steps_)});
-    for (std::size_t group = 0; const double factor : {1.0, kThetaRate, kFirstRate, kCnnRate})
+    for (std::size_t group = 0;
+         const double factor : {pairs() > 0 ? 1 : kPlainRate, kThetaRate, kBesideRate, kCnnRate})
       adam_->param_groups()[group++].options().set_lr(settings_.rate * factor * share);
     adam_->step();
     for (const Values& theta : thetas_) limit_theta(theta);

@@ -4,9 +4,9 @@
 
 namespace hydrate::training {
 
-TorchLstm::TorchLstm(int hidden, InputScaling scaling)
+TorchLstm::TorchLstm(int hidden, InputScaling scaling, const Start& start)
     : theta(new_theta(scaling.centre.device())), scaling_(std::move(scaling)) {
-  const double reach = 1 / std::sqrt(hidden);
+  const double reach = start.reach / std::sqrt(hidden);
   // Drawn on the processor, so that a seed gives the same start on any device.
   const auto draw = [&](std::int64_t columns) {
     return torch::empty({kGates * hidden, columns})
@@ -17,7 +17,7 @@ TorchLstm::TorchLstm(int hidden, InputScaling scaling)
   by_input_ = draw(scaling_.centre.numel());
   by_hidden_ = draw(hidden);
   bias_ = torch::zeros({kGates * hidden}, theta.device());
-  bias_.chunk(kGates)[1].fill_(1);  // it begins by forgetting little
+  bias_.chunk(kGates)[1].fill_(start.forget_bias);
   bias_.requires_grad_();
 }
 

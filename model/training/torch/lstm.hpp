@@ -11,10 +11,15 @@ struct InputScaling {
   Values centre, gains;
 };
 
+struct Start {
+  double reach = 1;  // of the weights, times the root of the layer's units
+  double forget_bias = 1;
+};
+
 // One layer, from new weights.
 class TorchLstm {
  public:
-  TorchLstm(int hidden, InputScaling scaling);
+  TorchLstm(int hidden, InputScaling scaling, const Start& start);
 
   // From bytes to bytes, both [step][window][value]. `mask` scales the inputs about their centre.
   Values run(const Values& inputs, Role role, const Values& mask) const;
