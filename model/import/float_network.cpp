@@ -173,6 +173,13 @@ void activate(const FloatNetwork& network, int index, std::span<float> values) {
     std::ranges::transform(values, values.begin(), std::cref(activation));
 }
 
+std::function<float(float)> activation_of(const FloatNetwork& network, int index) {
+  return [&network, index](float value) {
+    activate(network, index, std::span(&value, 1));
+    return value;
+  };
+}
+
 std::vector<Floats> float_tensors(const FloatNetwork& network, Floats frame) {
   std::vector<Floats> tensors;
   tensors.push_back(std::move(frame));

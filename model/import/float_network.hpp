@@ -39,6 +39,8 @@ Floats float_layer(const FloatNetwork& network, int index, std::span<const Float
 
 // Applies those two.
 void activate(const FloatNetwork& network, int index, std::span<float> values);
+// The same for one value. The network must outlive it.
+std::function<float(float)> activation_of(const FloatNetwork& network, int index);
 
 // An LSTM layer's gates before their sigmoid or tanh, in a row for each step, and its output.
 struct FloatSteps {

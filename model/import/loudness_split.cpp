@@ -10,6 +10,7 @@
 
 #include "model/import/equaliser.hpp"
 #include "model/import/rounding.hpp"
+#include "model/import/staircase.hpp"
 #include "model/network/graph.hpp"
 
 namespace hydrate {
@@ -36,7 +37,8 @@ Readers find_candidates(const FloatNetwork& network) {
         candidates.erase(id);
     }
     ++index;
-    if (layer.kind == LayerKind::kConvolution && layer.table && layer.groups == 1 && !layer.residual)
+    if (layer.kind == LayerKind::kConvolution && layer.table && layer.groups == 1 && !layer.residual &&
+        !staircase_of(network, index - 1))
       candidates[index];
   }
   for (const TensorId id : outputs_of(outline)) candidates.erase(id);

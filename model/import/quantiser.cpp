@@ -1,5 +1,7 @@
 #include "model/import/quantiser.hpp"
 
+#include <fmt/format.h>
+
 #include <algorithm>
 #include <cmath>
 #include <numeric>
@@ -8,6 +10,7 @@
 #include "model/import/equaliser.hpp"
 #include "model/import/parallel.hpp"
 #include "model/import/rounding.hpp"
+#include "model/import/staircase.hpp"
 #include "model/import/tied_ranges.hpp"
 #include "model/network/evaluation.hpp"
 #include "model/network/graph.hpp"
@@ -72,9 +75,14 @@ class Quantiser {
     reports_.emplace_back();
     run_float(index);
     const std::vector<BFloat16> activation = activation_by_code(index);
-    choose_ranges(index, activation);
-    if (layer.table) fill_table(index);
-    if (layer.has_output_stage()) scale_output_stage(index);
+    const std::optional<Staircase> stairs = staircase_of(trained_, index);
+    if (stairs) {
+      place_thresholds(index, *stairs);
+    } else {
+      choose_ranges(index, activation);
+      if (layer.table) fill_table(index);
+      if (layer.has_output_stage()) scale_output_stage(index);
+    }
     if (layer.kind == LayerKind::kLstm) fit_lstm(index);
     if (layer.kind == LayerKind::kConstant)
       layer.values = nearest_bytes(layer.output, trained_.layers[index].values);
@@ -140,7 +148,32 @@ class Quantiser {
     // Scores may all have had one sign, so the room is shared between the two ends.
     if (!layer.relu)
       range.zero_point = static_cast<std::uint8_t>(128 + (range.zero_point - 128.0) / headroom);
-    return range;
+    const std::optional<ByteRange> bound = range_of_any_output(index);
+    return bound && bound->step < range.step ? *bound : range;
+  }
+
+  // Behind a staircase, a convolution's outputs have bounds that may be tighter than a guess with headroom.
+  std::optional<ByteRange> range_of_any_output(int index) const {
+    const Layer& layer = network_.layers[index];
+    const TensorId source = owners_[layer.input];
+    if (layer.kind != LayerKind::kConvolution || layer.residual || source == 0 ||
+        !staircase_of(trained_, source - 1))
+      return std::nullopt;
+    const float size =
+        std::ranges::max(real_values(network_.tensor(source),
+                                     network_.layers[source - 1].table.value_or(ActivationTable{}).entries),
+                         {}, [](float level) { return std::abs(level); });
+    const Affine& affine = trained_.layers[index];
+    float least = 0, most = 0;
+    for (int out = 0; out < affine.weights.rows; ++out) {
+      float reach = 0;
+      for (const float weight : affine.weights.row(out)) reach += std::abs(weight * size);
+      least = std::min(least, affine.bias[out] - reach);
+      most = std::max(most, affine.bias[out] + reach);
+    }
+    const float step = (most - least) / 254;
+    return step > 0 ? std::optional(ByteRange{step, static_cast<std::uint8_t>(std::ceil(-least / step))})
+                    : std::nullopt;
   }
 
   void take_range(TensorId id, Tensor& tensor) const {
@@ -183,11 +216,8 @@ class Quantiser {
     if (!ranges_[owner]) ranges_[owner] = layer.table ? own : within_reach(index, own);
     take_range(index + 1, layer.output);
     if (!layer.table) return;
-    const auto activate_one = [&](float value) {
-      activate(trained_, index, std::span(&value, 1));
-      return value;
-    };
-    const ByteRange stage = within_reach(index, measured_range(place, histogram, headroom_, activate_one));
+    const ByteRange stage =
+        within_reach(index, measured_range(place, histogram, headroom_, activation_of(trained_, index)));
     layer.table = {stage.step, stage.zero_point};
   }
 
@@ -214,11 +244,47 @@ class Quantiser {
       const float ratio = network_.tensor(*layer.residual).step / step;
       layer.residual_multiplier = residual_multiplier(std::min(ratio, kLargestResidualRatio));
     }
-    std::vector<Line> lines{{sum_step(index), 0}};
-    if (layer.kind == LayerKind::kConvolution) lines = fit_convolution(index);
-    if (layer.kind == LayerKind::kAveragePool) lines = averaging_lines(layer);
-    for (const Line& line : lines)
+    for (const Line& line : fit_lines(index))
       layer.scales.push_back(channel_scale(line.gain / step, line.offset / step));
+  }
+
+  std::vector<Line> fit_lines(int index) {
+    const Layer& layer = network_.layers[index];
+    if (layer.kind == LayerKind::kConvolution) return fit_convolution(index);
+    return layer.kind == LayerKind::kAveragePool ? averaging_lines(layer)
+                                                 : std::vector<Line>{{sum_step(index), 0}};
+  }
+
+  PossibleSums possible_sums(const Layer& layer, std::size_t output) const {
+    const std::int64_t largest = 255 * std::int64_t{layer.window.height} * layer.window.width;
+    if (layer.kind != LayerKind::kConvolution) return {1, 0, largest};
+    const std::int64_t row = network_.geometry(layer).weights_per_output();
+    PossibleSums sums{0};
+    for (const std::int8_t weight : std::span(layer.weights).subspan(output * row, row)) {
+      sums.unit = std::gcd(sums.unit, weight);
+      (weight < 0 ? sums.least : sums.most) += 255 * weight;
+    }
+    sums.unit = std::max<std::int64_t>(sums.unit, 1);
+    return sums;
+  }
+
+  void place_thresholds(int index, const Staircase& stairs) {
+    Layer& layer = network_.layers[index];
+    std::optional<ByteRange>& range = ranges_[owners_[index + 1]];
+    range = range.value_or(stairs.output_range());
+    take_range(index + 1, layer.output);
+    layer.relu = false;  // the table has it
+    layer.table = stairs.table(layer.output);
+    int misplaced = 0;
+    for (const Line& line : fit_lines(index)) {
+      const PossibleSums sums = possible_sums(layer, layer.scales.size());
+      misplaced += stairs.misplaced(layer.scales.emplace_back(stairs.scale(line, sums)), line, sums);
+    }
+    if (misplaced == 0) return;
+    network_.notes.push_back(
+        fmt::format("In layer {}, the output stage cannot place {} of the thresholds exactly, so a sum next "
+                    "to one takes the next level.",
+                    layer.name, misplaced));
   }
 
   // The padding is in the sum, as zero points, whether it counts or not.

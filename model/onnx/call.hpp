@@ -62,5 +62,6 @@ Operators elementwise_operators();
 Operators moving_operators();
 Operators window_operators();
 Operators matrix_operators();
+Operators qonnx_operators();
 
 }  // namespace hydrate::onnx_import

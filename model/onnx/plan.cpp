@@ -50,8 +50,8 @@ bool only_moves(const std::string& op) {
 const Operator* find_operator(const std::string& op) {
   static const Operators operators = [] {
     Operators all;
-    for (const auto family :
-         {constant_operators, elementwise_operators, moving_operators, window_operators, matrix_operators})
+    for (const auto family : {constant_operators, elementwise_operators, moving_operators, window_operators,
+                              matrix_operators, qonnx_operators})
       all.merge(family());
     return all;
   }();
