@@ -82,6 +82,8 @@ void VideoOut::write_next(const std::string& left, const std::string& right) {
   drawing.line({{x, y}, {far_x, y}, {far_x, far_y}, {x, far_y}, {x, y}}, {.stroke = kPale, .dashed = true});
 
   drawing.fill({0, height - band, width, height}, kInk);
+  if (written_ < network_.history())  // a bar, until the window is full
+    drawing.fill({0, height - band - zoom - 1, width * written_ / network_.history(), height - band}, kSky);
   const Lettering plain{Anchor::kEnd, kWhite, 0.6 * band}, bold{Anchor::kStart, kYellow, 0.6 * band, true};
   drawing.write({width - band / 4, height - band / 2}, right, plain);
   if (!left.empty())

@@ -198,7 +198,7 @@ const std::vector<Study>& studies() {
       {"weight-flips",
        "Share of weights' bits flipped",
        true,
-       {1e-4, 1e-3, 1e-2, 0.1},
+       {1e-5, 1e-4, 3e-4, 1e-3},
        1e-12,
        1,
        study_weight_flips},
