@@ -12,8 +12,8 @@ namespace hydrate {
 
 namespace {
 
-// 512 dimensions, which the compiler maps to whatever vector registers there are.
-using Slice = std::uint8_t __attribute__((vector_size(64)));
+// 256 dimensions. GCC would pass a vector that is wider than the host's through memory.
+using Slice = std::uint8_t __attribute__((vector_size(32)));
 
 // Counts the votes of all a slice's dimensions at once: plane p holds bit p of every count.
 [[gnu::always_inline]] inline void encode_slice(ByteView features, const std::uint8_t* positions,
@@ -92,15 +92,29 @@ HYDRATE_VECTORISED int count_differences(const std::uint8_t* a, const std::uint8
   return count;
 }
 
-HYDRATE_VECTORISED void add_votes(ByteView vector, std::int64_t votes, std::int64_t* ones) {
-  using Counts = std::int64_t __attribute__((vector_size(64)));
+HYDRATE_VECTORISED void add_votes(ByteView vector, int votes, int* ones) {
+  using Counts = int __attribute__((vector_size(32)));
   constexpr Counts kBits{1, 2, 4, 8, 16, 32, 64, 128};
-  for (const std::int64_t byte : vector) {
+  for (const int byte : vector) {
     Counts counts;
     std::memcpy(&counts, ones, sizeof counts);
     counts += ((kBits & byte) == kBits) & votes;
     std::memcpy(ones, &counts, sizeof counts);
     ones += 8;
+  }
+}
+
+HYDRATE_VECTORISED void take_majorities(const int* ones, int votes, ByteSpan vector) {
+  constexpr std::uint64_t kGathersLowBits = 0x0102040810204080;
+  Bytes bits(8 * vector.size());
+  std::uint8_t* __restrict bit = bits.data();
+  for (int d = 0, dimensions = static_cast<int>(bits.size()); d < dimensions; ++d)
+    bit[d] = majority(ones[d], votes, d);
+  for (std::uint8_t& byte : vector) {
+    std::uint64_t eight = 0;
+    std::memcpy(&eight, bit, 8);
+    byte = eight * kGathersLowBits >> 56U;
+    bit += 8;
   }
 }
 
@@ -125,11 +139,7 @@ void Bundle::add(ByteView vector, int votes) {
 
 Bytes Bundle::result() const {
   Bytes vector(ones_.size() / 8);
-  for (std::size_t byte = 0; byte < vector.size(); ++byte) {
-    unsigned bits = 0;
-    for (int d = 0; d < 8; ++d) bits |= static_cast<unsigned>(majority(ones_[8 * byte + d], votes_, d)) << d;
-    vector[byte] = bits;
-  }
+  take_majorities(ones_.data(), votes_, vector);
   return vector;
 }
 

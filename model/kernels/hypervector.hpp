@@ -21,8 +21,8 @@ class Bundle {
   Bytes result() const;
 
  private:
-  std::vector<std::int64_t> ones_;
-  std::int64_t votes_ = 0;
+  std::vector<int> ones_;
+  int votes_ = 0;
 };
 
 }  // namespace hydrate
