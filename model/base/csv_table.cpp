@@ -51,10 +51,12 @@ std::optional<int> for_each_row(std::string_view text, char separator,
     const bool is_second_half =
         std::exchange(last_ending, ending) == '\r' && ending == '\n' && open.cells.empty();
     if (is_second_half) return;
+    const std::size_t width = open.cells.size();
     const auto filled = [](const std::string& cell) { return !cell.empty(); };
     if (std::any_of(open.cells.begin(), open.cells.end(), filled))
       rows.push_back({open.number, std::move(open.cells)});
     open = {open.number + 1, {}};
+    open.cells.reserve(width);
   };
 
   csv_parser parser{};

@@ -32,12 +32,13 @@ char separator_of(std::string_view text) {
 }
 
 // Infinity and NaN count, so that a row of them is refused, not taken for a header.
-std::optional<double> number_in(std::string cell) {
-  std::ranges::replace(cell, ',', '.');
+std::optional<double> number_in(const std::string& cell) {
   const char* const end = cell.data() + cell.size();
   double value = std::numeric_limits<double>::infinity();  // stays if it is out of range
   const auto [stop, error] = std::from_chars(cell.data() + (cell.starts_with('+') ? 1 : 0), end, value);
-  return error != std::errc::invalid_argument && stop == end ? std::optional(value) : std::nullopt;
+  if (error != std::errc::invalid_argument && stop == end) return value;
+  if (std::ranges::count(cell, ',') != 1) return std::nullopt;
+  return number_in(std::string(cell).replace(cell.find(','), 1, "."));
 }
 
 bool is_header(const std::vector<std::string>& cells) {
@@ -87,7 +88,7 @@ class Reader {
       if (!value && rows.row_numbers.empty() && !rows.words.empty() && &cell == &cells.back())
         refuse_cell(file_, row.number, rows.word_column, rows.words.at(0));
       const bool has_stray_comma =
-          (separator_ == ',' || separator_ == ' ') && cell.find(',') != std::string::npos;
+          (separator_ == ',' || separator_ == ' ') && std::ranges::count(cell, ',') > 0;
       if (!value || has_stray_comma || !(std::abs(*value) <= std::numeric_limits<float>::max())) {
         refuse_cell(file_, row.number, column, cell);
       }

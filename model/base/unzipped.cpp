@@ -15,7 +15,10 @@ std::string read_unzipped(const std::filesystem::path& path, std::size_t most_gi
   std::string contents = read_file(path);
   if (!contents.starts_with("\x1F\x8B")) return contents;
 
+  constexpr std::size_t kUsualRatio = 8;  // pages that stay untouched cost nothing
+  const std::size_t guess = std::min(kUsualRatio * contents.size(), most_gib << 30);
   contents.clear();
+  contents.reserve(guess);
   const std::unique_ptr<gzFile_s, decltype(&gzclose)> file(gzopen(path.c_str(), "rb"), gzclose);
   std::array<char, 1 << 16> piece{};
   for (int size = 0; (size = gzread(file.get(), piece.data(), piece.size())) > 0;) {

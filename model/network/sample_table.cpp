@@ -198,6 +198,7 @@ SampleTable read_sample_table(const fs::path& table, const Network& network, boo
   note_header(data, rows, columns, match_names(data, rows, columns, network));
 
   Floats values;
+  values.reserve(rows.values.size());
   for (std::size_t first = 0; first < rows.values.size(); first += rows.columns) {
     for (const std::int64_t column : columns.inputs) values.push_back(rows.values[first + column]);
   }

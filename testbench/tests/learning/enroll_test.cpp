@@ -19,9 +19,9 @@ std::string rows_text(int seed, const char* pattern = "{0},{1}\n") {
   std::mt19937 dice(seed);
   std::string text;
   for (int row = 0; row < 300; ++row) {
-    std::vector<double> values;
+    std::vector<double> values(24);
     for (int i = 0; i < 24; ++i)
-      values.push_back((i < 12 ? 1000 : 0.001) * ((i % 3 == row % 3) + dice() % 200 / 100.0));
+      values[i] = (i < 12 ? 1000 : 0.001) * ((i % 3 == row % 3) + dice() % 200 / 100.0);
     text +=
         fmt::format(fmt::runtime(pattern), fmt::join(values, ","), Course::kClasses.at(row % 3), row % 3 + 1);
   }
