@@ -77,7 +77,10 @@ class Quantiser {
     const std::vector<BFloat16> activation = activation_by_code(index);
     const std::optional<Staircase> stairs = staircase_of(trained_, index);
     if (stairs) {
-      place_thresholds(index, *stairs);
+      std::optional<ByteRange>& range = ranges_[owners_[index + 1]];
+      range = range.value_or(stairs->output_range());
+      take_range(index + 1, layer.output);
+      place_thresholds(network_, index, *stairs, fit_lines(index));
     } else {
       choose_ranges(index, activation);
       if (layer.table) fill_table(index);
@@ -148,32 +151,9 @@ class Quantiser {
     // Scores may all have had one sign, so the room is shared between the two ends.
     if (!layer.relu)
       range.zero_point = static_cast<std::uint8_t>(128 + (range.zero_point - 128.0) / headroom);
-    const std::optional<ByteRange> bound = range_of_any_output(index);
+    const std::optional<ByteRange> bound =
+        range_behind_staircase(trained_, network_, index, owners_[layer.input]);
     return bound && bound->step < range.step ? *bound : range;
-  }
-
-  // Behind a staircase, a convolution's outputs have bounds that may be tighter than a guess with headroom.
-  std::optional<ByteRange> range_of_any_output(int index) const {
-    const Layer& layer = network_.layers[index];
-    const TensorId source = owners_[layer.input];
-    if (layer.kind != LayerKind::kConvolution || layer.residual || source == 0 ||
-        !staircase_of(trained_, source - 1))
-      return std::nullopt;
-    const float size =
-        std::ranges::max(real_values(network_.tensor(source),
-                                     network_.layers[source - 1].table.value_or(ActivationTable{}).entries),
-                         {}, [](float level) { return std::abs(level); });
-    const Affine& affine = trained_.layers[index];
-    float least = 0, most = 0;
-    for (int out = 0; out < affine.weights.rows; ++out) {
-      float reach = 0;
-      for (const float weight : affine.weights.row(out)) reach += std::abs(weight * size);
-      least = std::min(least, affine.bias[out] - reach);
-      most = std::max(most, affine.bias[out] + reach);
-    }
-    const float step = (most - least) / 254;
-    return step > 0 ? std::optional(ByteRange{step, static_cast<std::uint8_t>(std::ceil(-least / step))})
-                    : std::nullopt;
   }
 
   void take_range(TensorId id, Tensor& tensor) const {
@@ -253,38 +233,6 @@ class Quantiser {
     if (layer.kind == LayerKind::kConvolution) return fit_convolution(index);
     return layer.kind == LayerKind::kAveragePool ? averaging_lines(layer)
                                                  : std::vector<Line>{{sum_step(index), 0}};
-  }
-
-  PossibleSums possible_sums(const Layer& layer, std::size_t output) const {
-    const std::int64_t largest = 255 * std::int64_t{layer.window.height} * layer.window.width;
-    if (layer.kind != LayerKind::kConvolution) return {1, 0, largest};
-    const std::int64_t row = network_.geometry(layer).weights_per_output();
-    PossibleSums sums{0};
-    for (const std::int8_t weight : std::span(layer.weights).subspan(output * row, row)) {
-      sums.unit = std::gcd(sums.unit, weight);
-      (weight < 0 ? sums.least : sums.most) += 255 * weight;
-    }
-    sums.unit = std::max<std::int64_t>(sums.unit, 1);
-    return sums;
-  }
-
-  void place_thresholds(int index, const Staircase& stairs) {
-    Layer& layer = network_.layers[index];
-    std::optional<ByteRange>& range = ranges_[owners_[index + 1]];
-    range = range.value_or(stairs.output_range());
-    take_range(index + 1, layer.output);
-    layer.relu = false;  // the table has it
-    layer.table = stairs.table(layer.output);
-    int misplaced = 0;
-    for (const Line& line : fit_lines(index)) {
-      const PossibleSums sums = possible_sums(layer, layer.scales.size());
-      misplaced += stairs.misplaced(layer.scales.emplace_back(stairs.scale(line, sums)), line, sums);
-    }
-    if (misplaced == 0) return;
-    network_.notes.push_back(
-        fmt::format("In layer {}, the output stage cannot place {} of the thresholds exactly, so a sum next "
-                    "to one takes the next level.",
-                    layer.name, misplaced));
   }
 
   // The padding is in the sum, as zero points, whether it counts or not.

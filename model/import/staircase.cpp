@@ -1,5 +1,7 @@
 #include "model/import/staircase.hpp"
 
+#include <fmt/format.h>
+
 #include <algorithm>
 #include <array>
 #include <cmath>
@@ -40,6 +42,19 @@ std::optional<ByteRange> range_holding(std::span<const float> levels) {
       return ByteRange{step, static_cast<std::uint8_t>(std::lround(below))};
   }
   return std::nullopt;
+}
+
+PossibleSums possible_sums(const Network& network, const Layer& layer, std::size_t output) {
+  const std::int64_t largest = 255 * std::int64_t{layer.window.height} * layer.window.width;
+  if (layer.kind != LayerKind::kConvolution) return {1, 0, largest};
+  const std::int64_t row = network.geometry(layer).weights_per_output();
+  PossibleSums sums{0};
+  for (const std::int8_t weight : std::span(layer.weights).subspan(output * row, row)) {
+    sums.unit = std::gcd(sums.unit, weight);
+    (weight < 0 ? sums.least : sums.most) += 255 * weight;
+  }
+  sums.unit = std::max<std::int64_t>(sums.unit, 1);
+  return sums;
 }
 
 }  // namespace
@@ -134,6 +149,45 @@ ChannelScale Staircase::scale(const Line& line, const PossibleSums& sums) const 
 std::optional<Staircase> staircase_of(const FloatNetwork& network, int index) {
   const Layer& layer = network.outline.layers[index];
   return layer.table && !layer.residual ? Staircase::of(activation_of(network, index)) : std::nullopt;
+}
+
+void place_thresholds(Network& network, int index, const Staircase& stairs, std::span<const Line> lines) {
+  Layer& layer = network.layers[index];
+  layer.relu = false;  // the table has it
+  layer.table = stairs.table(layer.output);
+  int misplaced = 0;
+  for (const Line& line : lines) {
+    const PossibleSums sums = possible_sums(network, layer, layer.scales.size());
+    misplaced += stairs.misplaced(layer.scales.emplace_back(stairs.scale(line, sums)), line, sums);
+  }
+  if (misplaced == 0) return;
+  network.notes.push_back(
+      fmt::format("In layer {}, the output stage cannot place {} of the thresholds exactly, so a sum next "
+                  "to one takes the next level.",
+                  layer.name, misplaced));
+}
+
+std::optional<ByteRange> range_behind_staircase(const FloatNetwork& trained, const Network& network,
+                                                int index, TensorId source) {
+  const Layer& layer = network.layers[index];
+  if (layer.kind != LayerKind::kConvolution || layer.residual || source == 0 ||
+      !staircase_of(trained, source - 1))
+    return std::nullopt;
+  const float size =
+      std::ranges::max(real_values(network.tensor(source),
+                                   network.layers[source - 1].table.value_or(ActivationTable{}).entries),
+                       {}, [](float level) { return std::abs(level); });
+  const Affine& affine = trained.layers[index];
+  float least = 0, most = 0;
+  for (int out = 0; out < affine.weights.rows; ++out) {
+    float reach = 0;
+    for (const float weight : affine.weights.row(out)) reach += std::abs(weight * size);
+    least = std::min(least, affine.bias[out] - reach);
+    most = std::max(most, affine.bias[out] + reach);
+  }
+  const float step = (most - least) / 254;
+  return step > 0 ? std::optional(ByteRange{step, static_cast<std::uint8_t>(std::ceil(-least / step))})
+                  : std::nullopt;
 }
 
 }  // namespace hydrate

@@ -45,4 +45,12 @@ class Staircase {
 // Of a convolution's or an average's table. A residual would put its sums between the possible ones.
 std::optional<Staircase> staircase_of(const FloatNetwork& network, int index);
 
+// Gives a layer, whose output has its range, the table and a scale for each line. Notes what it cannot place.
+void place_thresholds(Network& network, int index, const Staircase& stairs, std::span<const Line> lines);
+
+// Where a convolution reads the levels of a staircase, tensor `source`, its outputs have bounds that may be
+// tighter than a guess with headroom. The network is quantised up to that convolution.
+std::optional<ByteRange> range_behind_staircase(const FloatNetwork& trained, const Network& network,
+                                                int index, TensorId source);
+
 }  // namespace hydrate

@@ -1,18 +1,15 @@
-// Small models in ONNX's text form. testbench/onnx compares larger ones with ONNX Runtime.
+// The reader on small models. testbench/onnx compares larger ones with ONNX Runtime.
 #include <fmt/format.h>
-#include <onnx/defs/parser.h>
 
 #include <algorithm>
 #include <catch2/catch.hpp>
 #include <cmath>
 #include <numeric>
 #include <random>
-#include <set>
 
 #include "model/base/error.hpp"
-#include "model/import/without_data.hpp"
-#include "model/network/reference.hpp"
 #include "model/onnx/onnx_reader.hpp"
+#include "testbench/tests/onnx/text_models.hpp"
 #include "testbench/tests/support.hpp"
 
 namespace hydrate {
@@ -21,69 +18,11 @@ namespace {
 using Catch::Contains;
 using Sizes = std::vector<std::int64_t>;
 
-Floats noise(std::int64_t count, std::uint32_t seed = 0) {
-  std::mt19937 random(seed);
-  Floats numbers(count);
-  for (float& number : numbers) number = static_cast<float>(random() % 2001) / 1000 - 1;
-  return numbers;
-}
-
-// A tensor that is declared as w1, w2... gets noise() of that seed. An input called `none` is left out.
-onnx::ModelProto parsed(const std::string& graph, int opset = 17) {
-  const std::string text = fmt::format(R"(<ir_version: 8, opset_import: ["" : {}]> g {})", opset, graph);
-  onnx::ModelProto model;
-  const auto status = onnx::OnnxParser::Parse(model, text.c_str());
-  INFO(status.ErrorMessage());
-  REQUIRE(status.IsOK());
-  for (auto& node : *model.mutable_graph()->mutable_node())
-    std::replace(node.mutable_input()->begin(), node.mutable_input()->end(), std::string("none"),
-                 std::string());
-  for (const auto& info : model.graph().value_info()) {
-    if (!info.name().starts_with('w')) continue;
-    onnx::TensorProto& tensor = *model.mutable_graph()->add_initializer();
-    tensor.set_name(info.name());
-    tensor.set_data_type(onnx::TensorProto::FLOAT);
-    std::int64_t count = 1;
-    for (const auto& dim : info.type().tensor_type().shape().dim()) {
-      tensor.add_dims(dim.dim_value());
-      count *= dim.dim_value();
-    }
-    tensor.set_raw_data(noise(count, std::stoi(info.name().substr(1))).data(), count * sizeof(float));
-  }
-  return model;
-}
-
-OnnxModel read(const onnx::ModelProto& model, const OnnxOptions& options = {}) {
-  return read_onnx_bytes(model.SerializeAsString(), "model.onnx", options);
-}
-
-OnnxModel read(const std::string& graph, const OnnxOptions& options = {}) {
-  return read(parsed(graph), options);
-}
-
-// All outputs from all inputs, each in the file's order. The inputs are noise by default.
-Floats run(const OnnxModel& model, Floats inputs = {}) {
-  Floats frame(model.network.outline.frame.shape.elements());
-  if (inputs.empty()) inputs = noise(std::ssize(frame));
-  REQUIRE(inputs.size() == frame.size());
-  for (std::size_t index = 0; const OnnxPort& port : model.inputs) {
-    for (const int element : port.elements) frame.at(element) = inputs[index++];
-  }
-  const std::vector<Floats> tensors = float_tensors(model.network, frame);
-  Floats outputs;
-  for (const OnnxPort& port : model.outputs) {
-    for (const int element : port.elements) outputs.push_back(tensors.at(port.tensor).at(element));
-  }
-  return outputs;
-}
-
 Floats counting(int count) {
   Floats numbers(count);
   std::iota(numbers.begin(), numbers.end(), 1);
   return numbers;
 }
-
-auto near(const Floats& expected) { return Catch::Approx(expected).margin(1e-5); }
 
 std::string kinds_of(const OnnxModel& model) {
   constexpr std::array kNames{"conv", "average", "multiply", "max", "gather", "concat", "lstm", "constant"};
@@ -101,64 +40,6 @@ std::string notes_of(const OnnxModel& model) {
 }
 
 double sigmoid(double x) { return 1 / (1 + std::exp(-x)); }
-
-// The parser knows no domains.
-OnnxModel read_qonnx(const std::string& graph) {
-  onnx::ModelProto model = parsed(graph);
-  for (auto& node : *model.mutable_graph()->mutable_node()) {
-    if (node.op_type().ends_with("Quant")) node.set_domain("qonnx.custom_op.general");
-  }
-  return read(model);
-}
-
-TEST_CASE("QONNX's quantisers clip and round as their attributes say") {
-  const auto [node, expected] = GENERATE(table<const char*, Floats>({
-      {"Quant<signed = 1, narrow = 0>(x, half, zero, three)", {-2, -1, 0, 0, 1, 1.5}},
-      {"Quant<signed = 1, narrow = 1, rounding_mode = \"HALF_UP\">(x, half, zero, three)",
-       {-1.5, -1, 0, 0.5, 1, 1.5}},
-      {"IntQuant<signed = 0, narrow = 1, rounding_mode = \"FLOOR\">(x, half, one, three)",
-       {-0.5, -0.5, 0, 0, 0.5, 2.5}},
-      {"Quant<signed = 1, narrow = 0>(x, half, zero, one)", {-0.5, -0.5, 0.5, 0.5, 0.5, 0.5}},
-      {"BipolarQuant(x, three)", {-3, -3, 3, 3, 3, 3}},
-  }));
-  const OnnxModel model =
-      read_qonnx(fmt::format("(float[1,6] x) => (float y) <float half = {{0.5}}, float zero = {{0}}, float "
-                             "one = {{1}}, float three = {{3}}> {{ y = {} }}",
-                             node));
-  CHECK_THAT(run(model, {-9, -0.75, 0, 0.25, 0.8, 9}), near(expected));
-}
-
-TEST_CASE("a network of one or two bits keeps every level of its file") {
-  const char* activation =
-      GENERATE("BipolarQuant({}, one)", "Quant<signed = 1, narrow = 1>({}, one, zero, two)",
-               "Quant<signed = 0, narrow = 0>({}, half, zero, two)");
-  const auto quantised = [&](const char* value) { return fmt::format(fmt::runtime(activation), value); };
-  const OnnxModel model = read_qonnx(fmt::format(R"((float[1,1,8,8] x) => (float y)
-      <float[8,1,3,3] w1, float[8] w2, float[8] w3, float[8] w4, float[8] v = {{1,2,3,4,5,6,7,8}}, float[128,40] w5,
-       float[40] w6, float[40] w7, float zero = {{0}}, float half = {{0.5}}, float one = {{1}}, float two = {{2}}> {{
-    doubled = Mul(x, two)  centred = Sub(doubled, one)  a = {}
-    filters = BipolarQuant(w1, half)  c = Conv<pads = [1,1,1,1]>(a, filters)
-    n = BatchNormalization(c, w2, w3, w4, v)  b = {}
-    p = MaxPool<kernel_shape = [2,2], strides = [2,2]>(b)  f = Flatten(p)
-    matrix = Quant<signed = 1, narrow = 1>(w5, one, zero, two)  m = MatMul(f, matrix)
-    scaled = Mul(m, w6)  shifted = Add(scaled, w7)  y = {} }})",
-                                                 quantised("centred"), quantised("n"), quantised("shifted")));
-  const Network network = quantise_without_data(model.network, false, no_progress);
-  FloatNetwork exact = model.network;
-  exact.input = {.mean = {}, .spread = {1, 1, 1}};
-  Reference reference(network);
-  std::mt19937 random(1);
-  std::set<Floats> outputs;
-  for (int trial = 0; trial < 300; ++trial) {
-    Bytes grey(64);
-    std::ranges::generate(grey, [&] { return random(); });
-    const Picture picture = picture_of(ByteView(grey), 8, 8);
-    const Floats found = real_values(network.layers.back().output, reference.tensors(picture).back());
-    REQUIRE(found == float_tensors(exact, float_frame(exact, picture)).back());
-    outputs.insert(found);
-  }
-  CHECK(outputs.size() > 100);
-}
 
 TEST_CASE("a convolution takes in its Pad, batch norm and ReLU") {
   const OnnxModel model = read(R"((float[N,4,5,6] x) => (float y)
