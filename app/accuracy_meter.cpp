@@ -3,7 +3,6 @@
 #include <fmt/format.h>
 
 #include "model/base/csv_table.hpp"
-#include "model/base/digest.hpp"
 #include "model/base/error.hpp"
 #include "model/import/accuracy.hpp"
 #include "model/learning/scores.hpp"
@@ -49,13 +48,6 @@ std::vector<std::string> AccuracyMeter::notes() const {
     notes.back() +=
         fmt::format(" A design uses at most its {} HD dimensions.", network_.classifier.dimensions);
   return notes;
-}
-
-std::string AccuracyMeter::digest() const {
-  if (material_.clips.empty()) return hash_of_file(material_.data.source);
-  std::string text = fmt::to_string(fmt::join(material_.data.labels, ","));
-  for (const Clip& clip : material_.clips) text += clip.digest;
-  return hash_of(text);
 }
 
 }  // namespace hydrate

@@ -20,7 +20,7 @@ class AccuracyMeter {
   double on(const Design& design, const Progress& progress = no_progress) const;
 
   std::vector<std::string> notes() const;
-  std::string digest() const;  // of the data
+  std::string digest() const { return digest_of(material_); }  // of the data
 
  private:
   Network network_;

@@ -106,7 +106,7 @@ Outcome calibrate_command(const SharedOptions& shared, const std::string& design
   if (!options.has_readings()) refuse("give --power-report or --meter, with -o (see --help)");
   if (!options.output) refuse("give -o FILE for the new technology (see --help)");
 
-  const Design design = shared.design(design_name);
+  const Design design = shared.shaped(shared.design(design_name));
   const Technology technology = open_technology(design.technology);
   Measured measured{options.meter ? *options.meter : *options.power_report};
   if (options.meter) {

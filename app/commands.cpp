@@ -1,6 +1,7 @@
 #include "app/commands.hpp"
 
 #include "model/base/configs.hpp"
+#include "model/compiler/folding.hpp"
 #include "model/power/resources.hpp"
 
 namespace hydrate {
@@ -19,7 +20,26 @@ Design SharedOptions::design(const std::string& name_or_file) const {
 }
 
 NetworkRequest SharedOptions::network_request(const Design& target, bool with_values) const {
-  return {network, target.hd.dimensions, with_values, target.nnpe.sparse, sizes, cnn_alone, true};
+  NetworkRequest request{network, target.hd.dimensions, with_values, target.nnpe.sparse, sizes, cnn_alone,
+                         true};
+  if (target.stream.enabled && !names_network && network == kDefaultNetwork)
+    request.name_or_file = target.stream.network;
+  suit_request(request, target);
+  return request;
+}
+
+Design SharedOptions::shaped(Design target) const {
+  return target.stream.enabled ? folded(target, open_network(network_request(target, false))) : target;
+}
+
+void suit_request(NetworkRequest& request, const Design& design) {
+  if (!design.stream.enabled) return;
+  request.with_values |= timing_needs_weights(design);
+  request.as_forecaster = design.lane.type == LaneType::kFixed;
+  request.seed = [design](Network& outline) {
+    folded(design, outline);  // refuses all but a chain
+    seed_low_bits(outline, precision_of(design));
+  };
 }
 
 }  // namespace hydrate

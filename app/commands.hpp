@@ -21,6 +21,7 @@ struct Outcome {
 struct SharedOptions {
   std::optional<std::string> technology;
   std::string network = kDefaultNetwork;
+  bool names_network = false;      // otherwise a stream runs its own
   std::vector<std::string> sizes;  // NAME=N, of the network
   bool cnn_alone = false;
   std::vector<std::string> settings;  // KEY=VALUE
@@ -33,7 +34,12 @@ struct SharedOptions {
   Design design(const std::string& name_or_file) const;
   // For `network`, as it is to run on that design.
   NetworkRequest network_request(const Design& target, bool with_values) const;
+  // A stream folded for its network, or else the same design.
+  Design shaped(Design target) const;
 };
+
+// Has what is seeded suit a stream's lanes and bits.
+void suit_request(NetworkRequest& request, const Design& design);
 
 struct RunOptions {
   std::string design = kDefaultDesign;

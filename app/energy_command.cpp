@@ -18,9 +18,6 @@
 namespace hydrate {
 namespace {
 
-// Assumed, for glitches, real wires and a clock tree, which the runs lack.
-constexpr double kUnseenSpread = 1.5;
-
 Picture first_frame(const Design& design, const EnergyOptions& options) {
   const auto& [width, height, fps] = design.camera;
   const auto clip = options.video ? open_video(*options.video, width, height) : generated_clip(width, height);
@@ -69,9 +66,7 @@ TechnologyFile fitted_file(const EnergyStudy& study, const std::vector<LayerEner
       .extends = extends_from(*synth.output, design.technology),
       .texts = {{"energy_fit.command", synth.command_line}, {"energy_fit.rtl_digest", digest}}};
 
-  const double fabric_spread = study.flow.library ? 1 : study.technology.at("fabric.lut_pj").spread;
-  const double spread =
-      std::round(10 * std::exp(std::hypot(std::log(kUnseenSpread), std::log(fabric_spread)))) / 10;
+  const double spread = fitted_energy_spread(study.technology);
   const std::string source = "fitted: hydrate synth --energy, RTL " + digest;
   for (const auto& [key, value] : fit_logic_energy(layers)) file.coefficients[key] = {value, spread, source};
   if (study.flow.library)
@@ -93,6 +88,7 @@ std::vector<double> awake_shares(const Design& design, const Technology& technol
 Outcome energy_command(const SharedOptions& shared, const SynthOptions& synth, const EnergyOptions& options,
                        const Progress& progress) {
   const Design design = synth.output ? shared.stated_design(synth.design) : shared.design(synth.design);
+  if (design.stream.enabled) refuse("--energy: a stream's energy is fitted and checked by --fit --streams");
   const Technology technology =
       synth.output ? open_partial_technology(design.technology) : open_technology(design.technology);
   if (technology.is_fpga() && !synth.liberty.empty()) {

@@ -102,6 +102,8 @@ Outcome export_command(const SharedOptions& shared, const ExportOptions& options
   NetworkRequest request = shared.network_request(shared.stated_design(options.design), true);
   request.cuts_dimensions = false;
   const Network network = open_network(request, progress);
+  if (network.forecasts())
+    refuse("{}: is a forecaster, whose fixed point ONNX has no operators for", shared.network);
   if (!has_values(network))
     refuse("{}: it has sizes but no weights, so there is nothing to export", shared.network);
   const ExportedNetwork exported = export_onnx(network, options.every_layer);

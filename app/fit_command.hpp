@@ -15,4 +15,10 @@ Outcome fit_command(const SharedOptions& shared, const Flow& flow, const std::fi
 
 Outcome held_out_command(const SharedOptions& shared, const Flow& flow, const Progress& progress);
 
+// The same two for streams, with their energy.
+Outcome fit_streams_command(const SharedOptions& shared, const Flow& flow,
+                            const std::filesystem::path& output, const std::string& command_line,
+                            const Progress& progress);
+Outcome held_out_streams_command(const SharedOptions& shared, const Flow& flow, const Progress& progress);
+
 }  // namespace hydrate

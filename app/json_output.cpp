@@ -5,6 +5,7 @@
 #include "app/network_notes.hpp"
 #include "app/power_output.hpp"
 #include "app/run_output.hpp"
+#include "app/stream_output.hpp"
 #include "app/summary_json.hpp"
 #include "model/import/accuracy.hpp"
 #include "model/network/graph.hpp"
@@ -54,6 +55,7 @@ Json summary_json(const Summary& summary) {
   if (summary.design.estimate.compute_in_memory) json["estimates"].push_back("compute_in_memory");
   if (summary.design.estimate.associative_memory) json["estimates"].push_back("associative_memory");
   if (summary.accuracy) json["accuracy"] = *summary.accuracy;
+  if (summary.design.stream.enabled) json["stream"] = stream_json(summary.design);
   json["stale_fits"] = summary.stale_fits;
   json["resources"] = resources_json(summary);
   for (const Work& block : summary.blocks) json["blocks"][block.name] = work_json(block, summary.design);

@@ -7,7 +7,8 @@ namespace hydrate {
 std::vector<PartOrigin> origins_of(const Network& network) {
   const auto& [cnn, lstm, exemplars] = network.origin;
   std::vector<PartOrigin> parts;
-  if (!network.layers.empty()) parts.push_back({"cnn", network.is_video_pipeline() ? "CNN" : "weights", cnn});
+  if (!network.layers.empty() || network.forecasts())
+    parts.push_back({"cnn", network.is_video_pipeline() ? "CNN" : "weights", cnn});
   if (network.is_video_pipeline()) parts.push_back({"lstm", "LSTM", lstm});
   if (network.has_classifier()) parts.push_back({"exemplars", "exemplars", exemplars});
   return parts;

@@ -32,12 +32,14 @@ Outputs::Outputs(const Network& network, const std::optional<std::filesystem::pa
 
 void Outputs::add(std::int64_t frame, const FrameOutputs& outputs) {
   if (const TensorId last = network_.last_tensor(); !network_.has_classifier())
-    largest_.push_back(largest_of(numbers(last, outputs.tensors.at(last))));
+    largest_.push_back(
+        largest_of(network_.forecasts() ? outputs.forecast : numbers(last, outputs.tensors.at(last))));
   if (!file_) return;
   if (!std::exchange(has_header_, true)) write_header(outputs);
   file_->write(std::to_string(frame));
   for (const auto& [id, bytes] : outputs.tensors)
     file_->write(fmt::format(",{}", fmt::join(numbers(id, bytes), ",")));
+  for (const float forecast : outputs.forecast) file_->write(fmt::format(",{}", forecast));
   for (const std::uint32_t distance : outputs.distances) file_->write(fmt::format(",{}", distance));
   file_->write("\n");
 }
@@ -66,6 +68,7 @@ void Outputs::write_header(const FrameOutputs& outputs) {
   };
   for (const auto& [id, bytes] : outputs.tensors)
     add_columns(network_.layers[id - 1].name, numbers(id, bytes).size());
+  add_columns("forecast", outputs.forecast.size());
   add_columns("distance", outputs.distances.size());
   file_->write(table.csv());
 }

@@ -77,8 +77,9 @@ Table::Row size_row(const std::string& name, const BlockSize& size, bool is_fpga
 std::string resources_text(const Summary& summary) {
   const bool is_fpga = summary.technology.is_fpga();
   Table table{1, size_header(has_estimates(summary.design) ? "Size (estimate)" : "Size", is_fpga)};
-  for (const BlockSize* block : blocks_of(summary.resources))
-    table.rows.push_back(size_row(block->name, *block, is_fpga));
+  for (const BlockSize* block : blocks_of(summary.resources)) {
+    if (block->cost.flip_flops > 0) table.rows.push_back(size_row(block->name, *block, is_fpga));
+  }
   table.rows.push_back(size_row("total", summary.resources.total, is_fpga));
   if (const auto& device = summary.technology.device) {
     table.rows.push_back({"the part has", grouped(device->luts), grouped(device->flip_flops),

@@ -4,9 +4,11 @@
 #include "app/divergence.hpp"
 #include "app/network_notes.hpp"
 #include "app/run_output.hpp"
+#include "app/stream_output.hpp"
 #include "app/trace_commands.hpp"
 #include "app/video_out.hpp"
 #include "model/base/error.hpp"
+#include "model/compiler/folding.hpp"
 #include "model/media/clips.hpp"
 
 namespace hydrate {
@@ -90,7 +92,7 @@ std::vector<std::string> notes_on(const RunOutput& run) {
     notes.push_back(fmt::format("The network's hypervectors use {} of the design's {} dimensions.",
                                 network.classifier.dimensions, design.hd.dimensions));
   }
-  if (design.nnpe.resident_rows > 0 && !network.layers.empty())
+  if (design.nnpe.resident_rows > 0 && !network.layers.empty() && !design.stream.enabled)
     notes.push_back(resident_note(design, network));
   if (design.camera.fps > run.summary.max_fps) {
     notes.push_back(
@@ -110,7 +112,9 @@ std::vector<std::string> notes_on(const RunOutput& run) {
     notes.push_back(fmt::format("The {} ended after {} of the {} frames asked for.",
                                 network.is_video_pipeline() ? "video" : "input", sent, *run.request.frames));
   }
-  if (!run.request.with_values) {
+  if (design.stream.enabled) {
+    std::ranges::move(stream_notes(design, network, measurement), std::back_inserter(notes));
+  } else if (!run.request.with_values) {
     notes.push_back(
         fmt::format("Without values, power takes {:g}% of activations and {:g}% of weights not to be zero "
                     "(data.activation_density, data.weight_density).",
@@ -126,11 +130,13 @@ std::vector<std::string> notes_on(const RunOutput& run) {
 }  // namespace
 
 Outcome run_command(const SharedOptions& shared, const RunOptions& options, const Progress& progress) {
-  const Design design = shared.design(options.design);
+  Design design = shared.design(options.design);
   const Technology technology = open_technology(design.technology);
-  estimate_resources(design, technology);  // refuses before a long run, not after it
   RunRequest request = make_request(shared, options);
+  if (design.stream.enabled && options.record) refuse("--record: a trace cannot hold a stream's shapes");
   const Network network = open_network(shared.network_request(design, request.with_values), progress);
+  design = folded(design, network);
+  estimate_resources(design, technology);  // refuses before a long run, not after it
   Recordings recordings(options, {shared.network, options.design, design.technology}, design, technology);
   Outputs outputs(network, options.outputs);
   std::optional<VideoOut> video_out;

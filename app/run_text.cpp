@@ -7,6 +7,7 @@
 #include "app/network_notes.hpp"
 #include "app/power_output.hpp"
 #include "app/run_output.hpp"
+#include "app/stream_output.hpp"
 #include "app/table.hpp"
 #include "app/work_table.hpp"
 
@@ -86,7 +87,9 @@ std::string class_section(const RunOutput& run) {
 std::string output_section(const RunOutput& run) {
   const auto& largest = run.outputs.largest();
   if (largest.empty()) return "";
-  Table table{2, {"Frame", "Largest outputs, by index (a classifier's top classes)"}};
+  Table table{2,
+              {"Frame", run.network.forecasts() ? "Largest forecasts, by index"
+                                                : "Largest outputs, by index (a classifier's top classes)"}};
   for (std::size_t index = 0; index < std::min(largest.size(), kMostClassRows); ++index) {
     std::vector<std::string> cells;
     for (const auto& [place, value] : largest[index])
@@ -103,10 +106,11 @@ std::string output_section(const RunOutput& run) {
 std::string work_section(const Summary& summary) {
   std::vector<Work> engines = summary.engines;
   std::erase_if(engines, [](const Work& work) { return work.cycles() == 0; });
+  const Table layers = summary.design.stream.enabled ? stage_table(summary.design)
+                                                     : work_table("Layer", summary.layers, summary.design);
   return "\nPer frame. The columns from descriptor to store are stalled cycles; energy is dynamic, with "
          "DRAM's.\n\n" +
-         work_table("Layer", summary.layers, summary.design).text() + '\n' +
-         work_table("Engine", engines, summary.design).text();
+         layers.text() + '\n' + work_table("Engine", engines, summary.design).text();
 }
 
 std::string figure_section(const RunOutput& run) {
@@ -137,6 +141,13 @@ std::string figure_section(const RunOutput& run) {
       {"Power x latency", with_range(summary.power_latency_mj(), " mJ") + mark},
       {"Energy per frame", with_range(summary.energy_per_frame_mj(), " mJ") + ", accelerator and DRAM"},
   };
+  if (const Design& design = summary.design; design.stream.enabled) {
+    table.rows[0][1] = fmt::format(
+        "{} us, from a batch in memory to its last result; a frame's way through the stages takes {} us",
+        figure(1e3 * summary.latency_ms), figure(1e3 * pipeline_latency_ms(design)));
+    table.rows[1][1] = fmt::format("{} fps at most; {} fps in this run, in batches of {}",
+                                   grouped(summary.max_fps), grouped(summary.fps()), design.stream.batch);
+  }
   return '\n' + table.text();
 }
 

@@ -9,14 +9,16 @@
 
 #include "model/base/error.hpp"
 #include "model/base/spelling.hpp"
+#include "model/compiler/folding.hpp"
 #include "model/control/operand_sampler.hpp"
-#include "model/control/sample_flow.hpp"
+#include "model/control/stream_flow.hpp"
 #include "model/control/timing_system.hpp"
 #include "model/media/clips.hpp"
 #include "model/power/resources.hpp"
 #include "testbench/cosim/layer_replay.hpp"
 #include "testbench/cosim/reference_check.hpp"
 #include "testbench/cosim/side_by_side.hpp"
+#include "testbench/cosim/stream_reference.hpp"
 
 namespace hydrate {
 namespace {
@@ -87,8 +89,9 @@ struct Side {
   std::unique_ptr<ControlFlow> flow;
 };
 
-std::int64_t default_frames(const Network& network, const RunRequest& request) {
+std::int64_t default_frames(const Design& design, const Network& network, const RunRequest& request) {
   if (request.video) return 0;
+  if (design.stream.enabled) return design.stream.batch;
   return (network.is_video_pipeline() ? kDefaultFrames : kDefaultSamples) + request.training_frames;
 }
 
@@ -102,11 +105,13 @@ class Run {
         cosim_(request.simulator == Simulator::kCosim),
         with_values_(request.simulator != Simulator::kTiming &&
                      (request.with_values || cosim_ || !request.rtl_blocks.empty())),
-        frames_(request.frames.value_or(default_frames(network, request))),
+        frames_(request.frames.value_or(default_frames(design, network, request))),
         counter_(progress, frames_),
         program_(compile(network, design, with_values_)),
         workload_{design, program_, with_values_, request.training_frames} {
-    if (with_values_) sampler_.emplace(design, network, program_);
+    if (with_values_ && !design.stream.enabled) sampler_.emplace(design, network, program_);
+    if (design.stream.enabled && (request.only_layer || request.faults.change_weight_of))
+      refuse("a stream's layers run together, so it takes neither --only nor --inject-weight");
   }
 
   RunResult perform() {
@@ -149,9 +154,10 @@ class Run {
     if (!cosim_ && request_.rtl_blocks.empty()) return;
     const Workload trial{design_, program_, false, std::min(request_.training_frames, 1)};
     Side side{Camera(design_)};
-    SampleFlow flow(trial, network_, {.most = trial.training_frames + 1}, side.observers);
-    run_timing(trial, flow, side.camera, side.observers);
-    pace_.first_result = flow.measurement().cycles;
+    const int frames = trial.training_frames + (design_.stream.enabled ? design_.stream.batch : 1);
+    const auto flow = make_sample_flow(trial, network_, {.most = frames}, side.observers);
+    run_timing(trial, *flow, side.camera, side.observers);
+    pace_.first_result = flow->measurement().cycles + (frames - 1) * period_;
   }
 
   Cycle stated_period() const { return std::llround(design_.clock_mhz * 1e6 / design_.camera.fps); }
@@ -194,8 +200,7 @@ class Run {
       return side;
     }
     auto side = std::make_unique<Side>(Camera(design_));
-    side->flow = std::make_unique<SampleFlow>(workload, network_, SampleFeed{samples(), most, period_},
-                                              side->observers);
+    side->flow = make_sample_flow(workload, network_, {samples(), most, period_}, side->observers);
     return side;
   }
 
@@ -258,9 +263,14 @@ class Run {
     Findings findings(verdict, {network_, design_, program_, workload_.training_frames});
     ReferenceFrames reference(network_, workload_, clip());
     ReferenceCheck check(reference, workload_, findings);
-    ours->observers.add(check);
+    std::optional<StreamReference> stream_check;
+    if (design_.stream.enabled) {
+      stream_check.emplace(design_, network_);
+    } else {
+      ours->observers.add(check);
+    }
     ours->flow->on_outputs = [&](std::int64_t frame, const FrameOutputs& outputs) {
-      check.check_outputs(frame, outputs);
+      stream_check ? stream_check->check(frame, outputs, findings) : check.check_outputs(frame, outputs);
       if (request_.on_outputs) request_.on_outputs(frame, outputs);
     };
     compare_systems(model, ours->observers, rtl, theirs->observers, design_.engines(), request_.check,
@@ -337,7 +347,7 @@ class Run {
 
 RunResult simulate(const Design& design, const Network& network, const RunRequest& request,
                    const Progress& progress) {
-  const Design clocked = with_clock(design);
+  const Design clocked = folded(with_clock(design), network);
   return Run(clocked, network, request, progress).perform();
 }
 

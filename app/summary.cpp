@@ -72,17 +72,19 @@ const Work& Summary::block(const std::string& name) const {
 
 Summary summarise(const Design& stated, const Technology& technology, const Measurement& measurement) {
   static const std::string digest = rtl_digest(data_folder() / "rtl");
+  static const std::string stream_digest = rtl_digest(data_folder() / "rtl", true);
   const Design design = with_clock(stated);
   const EnergyModel model(design, technology);
-  Summary summary{.design = design,
-                  .technology = technology,
-                  .max_fps = 1e3 / design.milliseconds(measurement.shortest_period),
-                  .one_at_a_time = measurement.one_at_a_time,
-                  .power = mean_power(design, model, measurement),
-                  .has_operands = std::ranges::any_of(measurement.tasks,
-                                                      [](auto& task) { return task.operands.has_value(); }),
-                  .resources = model.resources(),
-                  .stale_fits = stale_fits(technology, digest)};
+  Summary summary{
+      .design = design,
+      .technology = technology,
+      .max_fps = 1e3 * measurement.period_frames / design.milliseconds(measurement.shortest_period),
+      .one_at_a_time = measurement.one_at_a_time,
+      .power = mean_power(design, model, measurement),
+      .has_operands =
+          std::ranges::any_of(measurement.tasks, [](auto& task) { return task.operands.has_value(); }),
+      .resources = model.resources(),
+      .stale_fits = stale_fits(technology, digest, design.stream.enabled ? stream_digest : "")};
   add_latencies(summary, measurement);
 
   for (int engine = 0; engine < design.engines(); ++engine) {
@@ -122,8 +124,11 @@ std::string stale_note(const Summary& summary) {
   if (summary.stale_fits.empty()) return "";
   std::vector<std::string> commands;
   for (const std::string& fit : summary.stale_fits) {
-    commands.push_back(
-        (fit == "parts" ? summary.technology.parts_fit : summary.technology.energy_fit).command);
+    const Technology& technology = summary.technology;
+    commands.push_back((fit == "parts"    ? technology.parts_fit
+                        : fit == "energy" ? technology.energy_fit
+                                          : technology.stream_fit)
+                           .command);
   }
   return fmt::format("The {} coefficients of {} are older than the RTL. To fit them again: {}",
                      fmt::join(summary.stale_fits, " and "), summary.technology.name,

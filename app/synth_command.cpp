@@ -1,6 +1,7 @@
 #include "app/synth_command.hpp"
 
 #include "app/fit_command.hpp"
+#include "app/multiplier_command.hpp"
 #include "app/synth_output.hpp"
 #include "app/table.hpp"
 #include "app/write_together.hpp"
@@ -25,9 +26,17 @@ Resources resources_of(const SynthResult& result) {
 Outcome synth_command(const SharedOptions& shared, const SynthOptions& options, const Progress& progress) {
   Flow flow{.rtl_folder = options.rtl_folder, .jobs = options.jobs};
   if (!options.liberty.empty()) flow.library = open_cell_library(options.liberty);
-  if (options.fit) return fit_command(shared, flow, *options.output, options.command_line, progress);
-  if (options.held_out) return held_out_command(shared, flow, progress);
-  SynthResult result{shared.design(options.design)};
+  if (options.multipliers) return multiplier_command(shared, flow, options.weights, progress);
+  if (options.fit)
+    return (options.streams ? fit_streams_command : fit_command)(shared, flow, *options.output,
+                                                                 options.command_line, progress);
+  if (options.held_out)
+    return (options.streams ? held_out_streams_command : held_out_command)(shared, flow, progress);
+  SynthResult result{shared.shaped(shared.design(options.design))};
+  if (!result.design.stream.enabled && (shared.names_network || !shared.sizes.empty() || shared.cnn_alone)) {
+    refuse(
+        "--network, --size and --cnn-alone need a stream, --energy, --power-report or --meter (see --help)");
+  }
   result.technology = open_technology(result.design.technology);
   if (flow.library) {
     result.library = flow.library->name;
@@ -38,7 +47,8 @@ Outcome synth_command(const SharedOptions& shared, const SynthOptions& options, 
   if (options.folder) const ScratchFolder trial(*options.folder);  // rather fail now than after the synthesis
 
   result.synthesis = measure_design(result.design, flow, progress);
-  if (result.suits_technology() && !has_estimates(result.design)) {
+  const bool has_model = !result.design.stream.enabled || !result.technology.stream_fit.command.empty();
+  if (result.suits_technology() && !has_estimates(result.design) && has_model) {
     result.estimate = estimate_resources(result.design, result.technology).total.cost;
   }
   if (result.has_device())

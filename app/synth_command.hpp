@@ -20,6 +20,9 @@ struct SynthOptions {
 
   bool fit = false;
   bool held_out = false;
+  bool streams = false;  // are what those two are for
+  bool multipliers = false;
+  std::optional<std::string> weights;           // for them
   std::optional<std::filesystem::path> output;  // a technology file
   std::string command_line;                     // which that file records
 };

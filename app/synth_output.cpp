@@ -16,8 +16,10 @@ namespace {
 std::vector<CostColumn> columns(const SynthResult& result) { return cost_columns(!result.library); }
 
 std::vector<int> blocks(const Design& design) {
-  std::vector<int> engines(design.engines(), 0);
-  for (int engine = 0; engine < design.engines(); ++engine) engines[engine] = engine;
+  std::vector<int> engines;
+  for (int engine = 0; engine < design.engines(); ++engine) {
+    if (design.has_engine(engine)) engines.push_back(engine);
+  }
   engines.push_back(kBusBlock);
   return engines;
 }

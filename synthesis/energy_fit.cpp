@@ -3,8 +3,10 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <cmath>
 #include <set>
 
+#include "model/power/stream_events.hpp"
 #include "synthesis/fit_least_squares.hpp"
 
 namespace hydrate {
@@ -29,8 +31,17 @@ const std::vector<EnergyGroup> kGroups{
     {{/* any other */}, {"parameter_flip", "moved_byte", "narrow_byte", "busy_cycle"}},
 };
 
-const EnergyGroup& group_of(const std::string& place) {
-  return *std::find_if(kGroups.begin(), kGroups.end() - 1,
+const std::vector<EnergyGroup> kStreamGroups{
+    {{kLanesPlace}, {}},
+    {{"thresholds"}, {"stream.threshold"}},
+    {{"output_stage"}, {"stream.output"}},
+    {{"fixed_cell"}, {"stream.gate"}},
+    {{/* any other */},
+     {"stream.step", "stream.pixel_bit", "stream.weight_byte", "stream.moved_byte", "stream.busy_cycle"}},
+};
+
+const EnergyGroup& group_of(const std::vector<EnergyGroup>& groups, const std::string& place) {
+  return *std::find_if(groups.begin(), groups.end() - 1,
                        [&](const EnergyGroup& group) { return group.places.contains(place); });
 }
 
@@ -41,8 +52,8 @@ bool causes(const LogicEvent& event, const EnergyGroup& group) {
 }
 
 // A row's error counts as a share of its layer's whole energy.
-void fit_group(const std::vector<LayerEnergy>& layers, const EnergyGroup& group,
-               std::map<std::string, double>& coefficients) {
+void fit_group(const std::vector<LayerEnergy>& layers, const std::vector<EnergyGroup>& groups,
+               const EnergyGroup& group, std::map<std::string, double>& coefficients) {
   std::vector<std::vector<double>> rows;
   std::vector<double> targets;
   for (const LayerEnergy& layer : layers) {
@@ -55,11 +66,22 @@ void fit_group(const std::vector<LayerEnergy>& layers, const EnergyGroup& group,
     }
     double& target = targets.emplace_back();
     for (const auto& [place, energy_pj] : layer.gates.places_pj) {
-      if (&group_of(place) == &group) target += energy_pj / total_pj;
+      if (&group_of(groups, place) == &group) target += energy_pj / total_pj;
     }
   }
   const std::vector<double> fitted = fit_non_negative(rows, targets);
   for (std::size_t column = 0; auto& [key, value] : coefficients) value += fitted[column++];
+}
+
+// Each group is fitted on its own, so that a coefficient cannot take on energy that is spent elsewhere, and
+// grows otherwise with a design.
+std::map<std::string, double> fit_groups(const std::vector<LayerEnergy>& layers,
+                                         const std::vector<EnergyGroup>& groups,
+                                         const std::vector<LogicCoefficient>& wanted) {
+  std::map<std::string, double> coefficients;
+  for (const LogicCoefficient& coefficient : wanted) coefficients[coefficient.key] = 0;
+  for (const EnergyGroup& group : groups) fit_group(layers, groups, group, coefficients);
+  return coefficients;
 }
 
 }  // namespace
@@ -96,13 +118,19 @@ std::vector<std::string> fit_settings(const Design& design, LaneType type, bool 
   return settings;
 }
 
-// Each group is fitted on its own, so that a coefficient cannot take on energy that is spent elsewhere, and
-// grows otherwise with a design.
 std::map<std::string, double> fit_logic_energy(const std::vector<LayerEnergy>& layers) {
-  std::map<std::string, double> coefficients;
-  for (const LogicCoefficient& coefficient : logic_coefficients()) coefficients[coefficient.key] = 0;
-  for (const EnergyGroup& group : kGroups) fit_group(layers, group, coefficients);
-  return coefficients;
+  return fit_groups(layers, kGroups, logic_coefficients());
+}
+
+std::map<std::string, double> fit_stream_energy(const std::vector<LayerEnergy>& stages) {
+  return fit_groups(stages, kStreamGroups, stream_coefficients());
+}
+
+double fitted_energy_spread(const Technology& technology) {
+  constexpr double kUnseenSpread =
+      1.5;  // assumed, for glitches, real wires and a clock tree, which the runs lack
+  const double fabric_spread = technology.is_fpga() ? technology.at("fabric.lut_pj").spread : 1;
+  return std::round(10 * std::exp(std::hypot(std::log(kUnseenSpread), std::log(fabric_spread)))) / 10;
 }
 
 }  // namespace hydrate

@@ -14,5 +14,9 @@ std::vector<std::string> fit_settings(const Design& design, LaneType type, bool 
 
 // A value for each of logic_coefficients(), from the layers that are for training and from no other.
 std::map<std::string, double> fit_logic_energy(const std::vector<LayerEnergy>& layers);
+// The same for stream_coefficients().
+std::map<std::string, double> fit_stream_energy(const std::vector<LayerEnergy>& stages);
+
+double fitted_energy_spread(const Technology& technology);
 
 }  // namespace hydrate

@@ -50,7 +50,8 @@ std::vector<double> fit_quantity(const Samples& samples, double Cost::*quantity)
 }
 
 bool is_block(const std::string& module) {
-  return std::set<std::string>{"hydrate", "pre", "nnpe", "lstm", "hd", "post"}.contains(module);
+  return std::set<std::string>{"hydrate", "hydrate_stream", "pre", "nnpe", "lstm", "hd", "post"}.contains(
+      module);
 }
 
 // Hands the paths of parts without terms to their engine, or to the top.

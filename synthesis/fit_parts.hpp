@@ -11,7 +11,7 @@ namespace hydrate {
 // Each module gets its own coefficients, from its distinct parts.
 CostModel fit_cost_model(const std::vector<Synthesis>& designs, bool is_fpga);
 
-// The list `training` or `held_out` of configs/fitting.toml.
+// One of the lists of configs/fitting.toml.
 std::vector<Design> fitting_designs(const std::string& list);
 
 }  // namespace hydrate

@@ -91,8 +91,7 @@ class PartTree {
   std::shared_ptr<const PartNetlist> make(const RtlModule& top) {
     ask(top);
     {
-      std::vector<std::jthread> workers(flow_.jobs > 0 ? flow_.jobs
-                                                       : std::max(1U, std::thread::hardware_concurrency()));
+      std::vector<std::jthread> workers(flow_.threads());
       for (std::jthread& worker : workers) worker = std::jthread([this] { work(); });
     }
     if (failure_) std::rethrow_exception(failure_);

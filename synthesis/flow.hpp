@@ -4,6 +4,7 @@
 #include <filesystem>
 #include <memory>
 #include <optional>
+#include <thread>
 #include <vector>
 
 #include "model/base/progress.hpp"
@@ -16,6 +17,10 @@ struct Flow {
   std::optional<CellLibrary> library;               // without one, the flow is for UltraScale+
   std::optional<std::filesystem::path> rtl_folder;  // a user's copy of rtl/
   int jobs = 0;                                     // tools at a time; 0 for one a core
+
+  int threads() const {
+    return jobs > 0 ? jobs : std::max(1, static_cast<int>(std::thread::hardware_concurrency()));
+  }
 };
 
 // The top may be any part, such as one_engine(). Equal parts in the tree share one PartNetlist.

@@ -69,10 +69,14 @@ GateEnergy GateEngine::energy(const GateRun& run) {
   GateEnergy energy{run.counters, {}, prices_->clock_pj / std::max(prices_->flip_flops, 1.0)};
   std::vector<std::string> places;
   for (const FlatNetlist::Instance& instance : netlist_.instances) {
-    const bool in_lanes = instance.parent >= 0 && places[instance.parent] == kLanesPlace;
+    const std::string& module = instance.part->part.module;
+    const bool in_lanes =
+        module == "dot_unit" || (instance.parent >= 0 && places[instance.parent] == kLanesPlace);
     const double spent_pj = instances_pj[places.size()];
-    places.push_back(in_lanes ? kLanesPlace : instance.part->part.module);
-    if (spent_pj != 0) energy.places_pj[places.back()] += spent_pj;
+    places.push_back(in_lanes ? kLanesPlace : module);
+    const std::string stage =
+        instance.path.starts_with("stage[") ? instance.path.substr(0, instance.path.find('.') + 1) : "";
+    if (spent_pj != 0) energy.places_pj[stage + places.back()] += spent_pj;
   }
   return energy;
 }

@@ -11,7 +11,8 @@
 
 namespace hydrate {
 
-// The place of the vector units and all the parts in them. Any other part's place is its module.
+// The place of the vector units and all the parts in them. Any other part's place is its module. In a stream,
+// a stage's places begin with its path: "stage[2].thresholds".
 constexpr const char* kLanesPlace = "vector_units";
 
 struct GateEnergy {

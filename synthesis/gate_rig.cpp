@@ -150,6 +150,8 @@ class Rig {
 
   void check_output() {
     const Address address = job_.descriptors.back().get<Header>().store_address;
+    if (job_.accepts && !job_.accepts(ByteView(memory_).subspan(address)))
+      fail("stores other values than the reference has");
     for (std::int64_t index = 0; index < std::ssize(job_.expected); ++index) {
       if (at(address + index) == job_.expected[index]) continue;
       fail(fmt::format("stores {} as byte {}, where the reference has {}", at(address + index), index,

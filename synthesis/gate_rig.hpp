@@ -21,6 +21,7 @@ struct GateJob {
   Bytes pixels;                         // the camera's frame, for `pre`
   Bytes expected;                       // the reference's values for what the last one stores
   std::optional<Operands> operands;
+  std::function<bool(ByteView stored)> accepts;  // in place of `expected`
 };
 
 struct GateRun {

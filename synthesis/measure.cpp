@@ -14,6 +14,8 @@ namespace {
 
 // An engine is a part directly below the top. The LSTM's are in a generate loop.
 int engine_of(const Design& design, const std::string& module, const std::string& instance) {
+  if (design.stream.enabled)
+    return module == "axi_interconnect" || module == "clock_gate" ? kBusBlock : Design::kNnpeEngine;
   for (int engine = 0; engine < design.engines(); ++engine) {
     const std::string index = fmt::format("[{}]", engine - Design::lstm_engine(0));
     if (module == design.block_name(engine) && (module != "lstm" || instance.find(index) != instance.npos))
@@ -72,14 +74,16 @@ Cost size_of(const PartNetlist& part, const Flow& flow) {
 Synthesis measure_design(const Design& design, const Flow& flow, const Progress& progress) {
   const auto top = synthesise(whole_accelerator(design), flow, progress);
   PartTable parts;
-  count(parts, *top, kBusBlock, flow);
+  const int outermost =
+      design.stream.enabled ? Design::kNnpeEngine : kBusBlock;  // a stream is flattened into its top
+  count(parts, *top, outermost, flow);
   for (const NetlistCell& cell : top->cells) {
     if (cell.part) count_tree(parts, *cell.part, engine_of(design, cell.type, cell.name), flow);
   }
 
   progress("timing the netlist", 0, 0);
   const FlatNetlist netlist = flow.library ? flatten_samples(*top) : flatten(*top);
-  std::vector<int> engines{kBusBlock};
+  std::vector<int> engines{outermost};
   for (const FlatNetlist::Instance& instance : std::span(netlist.instances).subspan(1)) {
     engines.push_back(instance.parent == 0 ? engine_of(design, instance.part->part.module, instance.path)
                                            : engines[instance.parent]);

@@ -55,7 +55,9 @@ std::string header_of(const std::string& code, const std::string& module) {
 
 std::vector<fs::path> listed_files(const SourceFiles& rtl) {
   std::vector<fs::path> files;
-  std::istringstream list(without_comments(rtl.at("rtl/hydrate.f")));
+  const auto streams = rtl.find("rtl/stream.f");
+  std::istringstream list(
+      without_comments(rtl.at("rtl/hydrate.f") + '\n' + (streams == rtl.end() ? "" : streams->second)));
   for (std::string word; list >> word;) {
     const fs::path path = (fs::path("rtl") / word).lexically_normal();
     if (rtl.contains(path)) files.push_back(path);

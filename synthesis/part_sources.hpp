@@ -14,7 +14,7 @@ struct PartSources {
   std::vector<std::string> headers;  // of the parts that it names: their parameters and ports alone
 };
 
-// The files that hydrate.f lists, in its order.
+// The files that hydrate.f and stream.f list, in their order.
 std::vector<std::filesystem::path> listed_files(const SourceFiles& rtl);
 
 // A module or package is found by its file's name.

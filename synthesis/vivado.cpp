@@ -31,7 +31,7 @@ read_xdc -mode out_of_context hydrate.xdc
 
 set options [list -include_dirs [lsort -unique $folders] -verilog_define SYNTHESIS]
 foreach generic $generics {{ lappend options -generic $generic }}
-synth_design -top hydrate -part $part -mode out_of_context {{*}}$options
+synth_design -top {} -part $part -mode out_of_context {{*}}$options
 opt_design
 place_design
 phys_opt_design
@@ -77,7 +77,7 @@ std::map<std::string, std::string> vivado_files(const Design& design, const std:
   std::string generics;
   for (const auto& [name, value] : whole_accelerator(design).parameters)
     generics += fmt::format("\n  {}={}", name, value);
-  return {{"vivado.tcl", fmt::format(kScript, tcl_word(device), generics)},
+  return {{"vivado.tcl", fmt::format(kScript, tcl_word(device), generics, whole_accelerator(design).top)},
           {"hydrate.xdc", fmt::format(kConstraints, design.clock_mhz, 1e3 / design.clock_mhz)},
 
           {"files.txt", file_list(flow)}};

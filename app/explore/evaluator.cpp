@@ -2,6 +2,7 @@
 
 #include <cmath>
 
+#include "app/commands.hpp"
 #include "app/explore/figures.hpp"
 #include "app/simulation.hpp"
 #include "model/base/error.hpp"
@@ -93,23 +94,38 @@ PointRecord Evaluator::examine(PointIndex point, bool may_simulate) const {
 void Evaluator::fill(PointRecord& record, bool may_simulate) const {
   const std::vector<Setting> settings = sweep_.settings_at(record.point);
   const Technology& technology = technologies_.at(text_of(in_force(settings, "technology")));
-  const Design design = with_clock(design_of(settings), technology);
+  const std::string& file = text_of(in_force(settings, "network"));
+  Design design = with_clock(design_of(settings), technology);
+  if (design.stream.enabled) design = folded(design, stream_network(file, design));
   Summary unrun{
       .design = design, .technology = technology, .resources = estimate_resources(design, technology)};
   unrun.shortages = shortages(design, unrun.resources, technology, 0);
-  const std::string& file = text_of(in_force(settings, "network"));
   if (sweep_.test_data) unrun.accuracy = meters_.at(file).on(design);
   judge(record, sweep_, unrun);
   if (!record.feasible() || !may_simulate) return;
 
   RunRequest request{.simulator = Simulator::kTiming, .with_values = false};
   if (sweep_.frames > 0) request.frames = sweep_.frames;
-  const Measurement measurement = simulate(design, network(file, design.hd.dimensions), request).measurement;
+  const Network& own =
+      design.stream.enabled ? stream_network(file, design) : network(file, design.hd.dimensions);
+  const Measurement measurement = simulate(design, own, request).measurement;
   Summary summary = summarise(design, technology, measurement);
   summary.accuracy = unrun.accuracy;
   record.simulated = true;
   judge(record, sweep_, summary);
   if (const auto lag = rate_shortage(summary, measurement.dropped_frames)) record.breaches.push_back(*lag);
+}
+
+const Network& Evaluator::stream_network(const std::string& file, const Design& design) const {
+  NetworkRequest request{.name_or_file = file,
+                         .with_values = sweep_.test_data.has_value(),
+                         .sizes = sweep_.sizes,
+                         .cnn_alone = sweep_.cnn_alone};
+  suit_request(request, design);
+  const std::tuple key{file, design.lane.type, precision_of(design)};
+  const std::scoped_lock lock(mutex_);
+  if (!stream_networks_.contains(key)) stream_networks_.emplace(key, open_network(request));
+  return stream_networks_.at(key);
 }
 
 const Network& Evaluator::network(const std::string& file, int hd_dimensions) const {

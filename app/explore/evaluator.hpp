@@ -7,6 +7,7 @@
 
 #include "app/accuracy_meter.hpp"
 #include "app/explore/sweep.hpp"
+#include "model/compiler/folding.hpp"
 #include "model/network/network.hpp"
 #include "model/power/fitting.hpp"
 
@@ -60,12 +61,14 @@ class Evaluator {
   PointRecord examine(PointIndex point, bool may_simulate) const;
   void fill(PointRecord& record, bool may_simulate) const;
   const Network& network(const std::string& file, int hd_dimensions) const;
+  const Network& stream_network(const std::string& file, const Design& design) const;
 
   const Sweep& sweep_;
   std::map<std::string, Technology> technologies_;
   std::map<std::string, AccuracyMeter> meters_;
   mutable std::mutex mutex_;
   mutable std::map<std::pair<std::string, int>, Network> networks_;
+  mutable std::map<std::tuple<std::string, LaneType, Precision>, Network> stream_networks_;
 };
 
 }  // namespace hydrate

@@ -26,6 +26,8 @@ struct LearningOptions {
   EnrolSettings enrolment;  // its dimensions are the design's
   training::Settings training;
   std::optional<std::string> teacher;
+  std::vector<std::string> given;  // the names of all options on the command line
+  std::optional<int> horizon;      // of a forecaster
 
   std::optional<std::string> added;  // a class, in situ
   std::vector<std::string> rtl_blocks;

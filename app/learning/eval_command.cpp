@@ -4,6 +4,7 @@
 
 #include "app/learning/confusion.hpp"
 #include "app/learning/lesson.hpp"
+#include "app/learning/stream_commands.hpp"
 #include "app/network_notes.hpp"
 #include "app/write_together.hpp"
 #include "model/base/files.hpp"
@@ -39,6 +40,8 @@ Outcome eval_command(const SharedOptions& shared, const LearningOptions& options
   NetworkRequest request = shared.network_request(design, true);
   request.cuts_dimensions = options.names_design;
   const Network network = part_to_score(open_network(request, progress));
+  if (network.forecasts()) return eval_forecaster(shared, options, design, network, progress);
+  refuse_options(options, {"--horizon", "--hold-out"}, "a classifier");
   const std::vector<std::string> names = class_names_of(network);
   DataSet data = read_chosen(options.data[0], network, DataUse::kTest, options.choices);
   data.adopt_classes(names);

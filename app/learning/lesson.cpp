@@ -62,6 +62,7 @@ Lesson prepare_lesson(const SharedOptions& shared, const LearningOptions& option
   lesson.enrolment.dimensions = lesson.design.hd.dimensions;
   Network& network = lesson.network = starting_network(shared, options, lesson.design, progress);
   if (vet) vet(network);
+  if (network.forecasts()) refuse("{}: is a forecaster, which has no classes", network.name);
   if (options.spacing && !network.is_video_pipeline())
     refuse("--spacing: {} is no video pipeline, and so has no window", network.name);
 
@@ -188,6 +189,16 @@ void Printout::describe(const Lesson& lesson, const Network& taught, const Enrol
   append(notes, notes_on_network(taught));
   append(notes, lesson.notes);
   note_misfit(notes, taught, lesson.design);
+}
+
+void Printout::describe(const training::Effort& effort, int epochs, const std::string& subject) {
+  json.update({{"device", effort.device},
+               {"epochs", epochs},
+               {"steps", effort.steps},
+               {"resumed_steps", effort.resumed_steps}});
+  add("Trained",
+      fmt::format("{} on the {}: epochs {}, steps {}{}", subject, effort.device, epochs, effort.steps,
+                  effort.resumed_steps > 0 ? fmt::format(", resumed after {}", effort.resumed_steps) : ""));
 }
 
 Outcome Printout::finish(const SharedOptions& shared, ExitStatus status) {

@@ -51,6 +51,7 @@ class Printout {
   void add(const std::string& title, const std::string& text) { head_.rows.push_back({title, text}); }
   void add(const Table& table) { tables_ += '\n' + table.text(); }
   void describe(const Lesson& lesson, const Network& taught, const Enrolment& enrolment);
+  void describe(const training::Effort& effort, int epochs, const std::string& subject);
   Outcome finish(const SharedOptions& shared, ExitStatus status = kSuccess);
 
  private:

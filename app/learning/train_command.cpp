@@ -1,6 +1,7 @@
 #include <fmt/format.h>
 
 #include "app/learning/lesson.hpp"
+#include "app/learning/stream_commands.hpp"
 
 namespace hydrate {
 namespace {
@@ -41,6 +42,9 @@ void describe_accuracies(Printout& out, const training::Accuracies& accuracies, 
 }  // namespace
 
 Outcome train_command(const SharedOptions& shared, const LearningOptions& options, const Progress& progress) {
+  if (const Design design = shared.stated_design(options.design); design.stream.enabled)
+    return train_stream(shared, options, design, progress);
+  refuse_options(options, {"--horizon"}, "a video pipeline");
   Printout out;
   const std::filesystem::path file = options.output.value_or("");
   const NetworkOutput output(file, shared);
@@ -57,28 +61,19 @@ Outcome train_command(const SharedOptions& shared, const LearningOptions& option
   output.save(trained.network);
   std::filesystem::remove(trained.checkpoint);
 
-  const training::Result& run = trained.run;
+  const std::vector<double>& losses = trained.run.effort.losses;
   out.describe(lesson, trained.network, trained.enrolment);
   out.json.update({{"output", file.string()},
                    {"whole", request.settings.whole},
-                   {"device", run.device},
-                   {"epochs", trained.epochs},
                    {"tracked_features", trained.tracked},
-                   {"steps", run.steps},
-                   {"resumed_steps", run.resumed_steps},
-                   {"teacher_loss", run.teacher_loss},
-                   {"distillation_loss", run.distillation_loss}});
-  out.add(
-      "Trained",
-      fmt::format("{} on the {}: epochs {}, steps {}{}", request.settings.whole ? "CNN and LSTM" : "the LSTM",
-                  run.device, trained.epochs, run.steps,
-                  run.resumed_steps > 0 ? fmt::format(", resumed after {}", run.resumed_steps) : ""));
+                   {"teacher_loss", losses[0]},
+                   {"distillation_loss", losses[1]}});
+  out.describe(trained.run.effort, trained.epochs, request.settings.whole ? "CNN and LSTM" : "the LSTM");
   if (trained.tracked > 0)
     out.add("Trackers",
             fmt::format("{} of the first layer's units are built to follow the ranges of {} features",
                         2 * trained.tracked, trained.tracked));
-  out.add("Last losses", fmt::format("teacher {:.3f} nats, distillation {:.3f} nats", run.teacher_loss,
-                                     run.distillation_loss));
+  out.add("Last losses", fmt::format("teacher {:.3f} nats, distillation {:.3f} nats", losses[0], losses[1]));
   if (request.settings.whole) {
     out.json["feature_error"] = trained.feature_error;
     out.add("Features",

@@ -12,12 +12,23 @@ void add_report(CLI::App& program, Options& options) {
       ->type_name("NAME|FILE");
   command.add_option("--baseline", report.baseline, "The design to compare them with; by default the first")
       ->type_name("NAME|FILE");
-  command.add_option("--network", report.networks, "Networks to run; by default paper")
+  command
+      .add_option("--network", report.networks,
+                  "Networks to run; by default paper, or the first stream's own")
       ->type_name("NAME|FILE");
   add_network_changes(command, options.shared);
   command.add_option("--sweep", report.sweep, "Plots the results of 'hydrate explore' too")->type_name("DIR");
   command.add_option("--test-data", report.test_data, "Labelled data, for a column of accuracy")
       ->type_name("DATA");
+  auto* lanes =
+      command.add_flag("--lanes", report.lanes, "Compares every type of lane in one stream, by default syq")
+          ->excludes("--baseline");
+  command
+      .add_option("--train-data", report.train_data,
+                  "Trains the network for each, for its accuracy on --test-data")
+      ->type_name("DATA")
+      ->needs(lanes)
+      ->needs("--test-data");
   command.add_option("--out", report.folder, "Writes report.html there, with its tables and figures")
       ->type_name("DIR");
   add_technology_option(command, options.shared);
@@ -126,20 +137,28 @@ void add_synth(CLI::App& program, Options& options) {
       command.add_flag("--fit", synth.fit, "Fits the cost model to many designs' synthesis")->needs(output);
   auto* held_out = command.add_flag("--held-out", synth.held_out,
                                     "Checks the cost model on designs that its fit did not see");
+  command.add_flag("--streams", synth.streams, "Makes those two fit or check the size and energy of streams");
+  auto* multipliers = command.add_flag("--multipliers", synth.multipliers,
+                                       "Compares the two-speed multiplier with its rivals");
+  command
+      .add_option("--weights", synth.weights,
+                  "A trained network, whose weights are also tried as their factors")
+      ->type_name("SOURCE")
+      ->needs(multipliers);
   add_readings_options(command, options.calibrate);
   add_energy_options(command, options.energy);
   add_network_option(command, options.shared);
 
-  take_only(command, *fit, {"--technology", "--liberty", "--rtl-dir", "--jobs", "--output"});
-  take_only(command, *held_out, {"--technology", "--liberty", "--rtl-dir", "--jobs"});
+  take_only(command, *fit, {"--technology", "--liberty", "--rtl-dir", "--jobs", "--output", "--streams"});
+  take_only(command, *held_out, {"--technology", "--liberty", "--rtl-dir", "--jobs", "--streams"});
+  take_only(command, *multipliers, {"--liberty", "--rtl-dir", "--jobs", "--weights"});
   for (const char* readings : {"--power-report", "--meter"})
     take_only(command, *command.get_option(readings),
               {"--design", "--set", "--technology", "--network", "--size", "--cnn-alone", "--output"});
   command.callback([&command, &options] {
     if (options.energy.wanted || options.calibrate.has_readings()) return;
-    for (const char* name : {"--network", "--size", "--cnn-alone"}) {
-      if (command.count(name) > 0) refuse("{} needs --energy, --power-report or --meter (see --help)", name);
-    }
+    if (options.synth.streams && !options.synth.fit && !options.synth.held_out)
+      refuse("--streams needs --fit or --held-out (see --help)");
     if (options.synth.output && !options.synth.fit)
       refuse("-o needs --fit, --energy, --power-report or --meter; a synthesis goes to --out DIR");
   });

@@ -42,6 +42,7 @@ void add_data(CLI::App& command, Options& options, const char* meaning, int most
   command.callback([&command, &learning] {
     learning.names_network = command.count("--network") > 0;
     learning.names_design = command.count("--design") + command.count("--set") > 0;
+    for (const CLI::Option* option : command.parse_order()) learning.given.push_back(option->get_name());
   });
 }
 
@@ -68,10 +69,10 @@ std::vector<CLI::Option*> add_gradients(CLI::App& command, LearningOptions& lear
       command.add_option("--teacher", learning.teacher, "The float CNN that was imported, for the teacher")
           ->type_name("SOURCE")
           ->excludes(whole),
-      add_number(command, "--epochs", settings.epochs, "N", "By default 6, or more for few clips", 1,
+      add_number(command, "--epochs", settings.epochs, "N", "By default 3 to 8, or more for little data", 1,
                  1'000'000),
-      add_number(command, "--batch", settings.batch, "WINDOWS", "In each step", 1, 4096)
-          ->capture_default_str(),
+      add_number(command, "--batch", settings.batch, "N", "Examples in each step; by default 32 to 256", 1,
+                 4096),
       add_real(command, "--rate", settings.rate, "X", "Adam's highest learning rate", 1e-9, 1)
           ->capture_default_str(),
       add_real(command, "--trackers", settings.trackers, "SHARE",
@@ -85,11 +86,18 @@ CLI::Option* add_output(CLI::App& command, LearningOptions& learning) {
   return command.add_option("-o,--output", learning.output, "The network file to write")->type_name("FILE");
 }
 
+void add_horizon(CLI::App& command, LearningOptions& learning) {
+  add_number(command, "--horizon", learning.horizon, "STEPS",
+             "From a history's end to its forecast, in place of the network's", 1, limits::kSide);
+}
+
 void add_train(CLI::App& program, Options& options) {
   auto& command =
-      *program.add_subcommand("train", "Trains a video pipeline on labelled clips, and enrols their classes");
+      *program.add_subcommand("train", "Trains a video pipeline on labelled clips, or a stream's network");
   LearningOptions& learning = options.learning;
-  add_data(command, options, "A folder of clips for each class, a split list, or a table of files");
+  add_data(command, options,
+           "A folder for each class, a split list, a table or IDX files; for a forecaster, a series");
+  add_horizon(command, learning);
   add_output(command, learning)->required();
   add_enrolment(command, learning);
   add_gradients(command, learning);
@@ -128,6 +136,9 @@ void add_eval(CLI::App& program, Options& options) {
       *program.add_subcommand("eval", "Measures a network's accuracy, through the bit-exact model");
   add_data(command, options, kLabelledData);
   command.get_option("--network")->required()->default_str("");
+  add_horizon(command, options.learning);
+  add_real(command, "--hold-out", options.learning.hold_out, "SHARE",
+           "Of a series, the last rows to score on; by default 0.3", 0.01, 0.99);
   command.add_option("--out", options.learning.folder, "Writes tables and the confusion matrix there")
       ->type_name("DIR");
 }

@@ -50,7 +50,10 @@ void add_network_changes(CLI::App& command, SharedOptions& shared) {
 }
 
 void add_network_option(CLI::App& command, SharedOptions& shared) {
-  command.add_option("--network", shared.network, "A shipped network, or a .hyd, .onnx, .csv or .toml file")
+  command
+      .add_option("--network", shared.network,
+                  "A shipped network, or a .hyd, .onnx, .csv or .toml file; a stream has its own default")
+      ->each([&shared](const std::string& /*name*/) { shared.names_network = true; })
       ->type_name("NAME|FILE")
       ->capture_default_str();
   add_network_changes(command, shared);

@@ -1,5 +1,6 @@
 // The options of the commands that simulate one design.
 #include "app/main/options.hpp"
+#include "testbench/random/random_stream.hpp"
 
 namespace hydrate {
 namespace {
@@ -82,6 +83,12 @@ void add_random_options(CLI::App& command, RandomOptions& random) {
     cases->excludes(name);
   }
   add_number(command, "--seed", random.seed, "S", "The first case's seed", 0, 0xFFFFFFFF)->needs(cases);
+  command
+      .add_flag_callback(
+          "--streams", [&random] { random.seed = kStreamSeeds; },
+          fmt::format("Starts at seed {}, from which on the designs are streams", kStreamSeeds))
+      ->needs(cases)
+      ->excludes("--seed");
   for (CLI::Option* option : add_worker_options(command, random.workers)) option->needs(cases);
   command.add_option("--shard", random.shard, "Runs the I-th of N shares of the cases")
       ->type_name("I/N")

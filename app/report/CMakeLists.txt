@@ -1,1 +1,1 @@
-hydrate_library(report hydrate_app hydrate_drawing hydrate_explore)
+hydrate_library(report hydrate_app hydrate_drawing hydrate_explore hydrate_training)

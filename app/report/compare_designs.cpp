@@ -11,6 +11,7 @@
 #include "app/report/paper_claims.hpp"
 #include "model/base/configs.hpp"
 #include "model/base/error.hpp"
+#include "model/compiler/folding.hpp"
 
 namespace hydrate {
 namespace {
@@ -36,6 +37,7 @@ class Comparer {
 
     for (std::size_t i = 0; i < listed; ++i) {
       if (i != comparison_.baseline) add_gain(Against::kBaseline, i, comparison_.baseline);
+      if (design(i).stream.enabled) continue;  // its lanes need weights of their own: see compare_lanes
       if (design(i).lane.type != LaneType::kFp32) add_mac_baseline(i, LaneType::kFp32);
       if (shifts(design(i).lane.type)) add_mac_baseline(i, LaneType::kInt8);
     }
@@ -72,11 +74,14 @@ class Comparer {
   }
 
   const Network& network_for(const Design& design) {
-    const int dimensions = design.hd.dimensions;
-    NetworkRequest request = shared_.network_request(design, false);
+    NetworkRequest request = shared_.network_request(design, design.stream.enabled && meter_);
     request.name_or_file = network_;
-    if (!networks_.contains(dimensions)) networks_[dimensions] = open_network(request);
-    return networks_[dimensions];
+    const std::pair key{design.hd.dimensions,
+                        design.stream.enabled
+                            ? std::optional(std::pair{design.lane.type, precision_of(design)})
+                            : std::nullopt};
+    if (!networks_.contains(key)) networks_[key] = open_network(request);
+    return networks_[key];
   }
 
   void add_network_notes(const Network& network) {
@@ -163,7 +168,7 @@ class Comparer {
           return entry.is_fpga() && entry.stated.lane.type == design(i).lane.type;
         });
         if (!is_fpga) add_gain(Against::kFpga, i, alike ? alike : any_fpga);
-      } else if (!shared_.technology) {
+      } else if (!shared_.technology && !design(i).stream.enabled) {
         const Design moved = on_other_fabric(design(i), is_fpga);
         const EntryPlace other = derive(
             i, moved,
@@ -236,7 +241,8 @@ class Comparer {
   const ReportOptions& options_;
   const std::string& network_;
   const Progress& progress_;
-  std::map<int, Network> networks_;  // by HD dimensions
+  // By HD dimensions, and by what a stream's is seeded for.
+  std::map<std::pair<int, std::optional<std::pair<LaneType, Precision>>>, Network> networks_;
   std::optional<AccuracyMeter> meter_;
   std::int64_t simulated_ = 0;
   Comparison comparison_;

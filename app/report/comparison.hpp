@@ -17,7 +17,7 @@ constexpr const char* kFittingBaseline = "zu19eg-fp32-fit";
 
 // What a design is set against: the chosen baseline, MAC lanes, an FPGA, or itself without an estimate.
 enum class Against { kBaseline, kMac, kFpga, kPlain };
-constexpr std::array kAgainstNames{"baseline", "mac", "fpga", "plain"};
+inline constexpr std::array kAgainstNames{"baseline", "mac", "fpga", "plain"};
 
 // Above 1 the design is the better: each is the baseline's figure over the design's, but for the frame rate.
 struct Gain {
@@ -33,11 +33,13 @@ Gain gain_between(const std::vector<Entry>& entries, Against against, std::size_
 struct Comparison {
   std::string network;
   bool is_paper_workload = false;
+  bool is_of_lanes = false;
   std::vector<Entry> entries;  // the listed ones first
   std::vector<Gain> gains;     // by design, and then in the order of Against, with fp32 before int8
   std::optional<std::size_t> baseline;
   std::vector<std::string> notes;
   std::string test_data_digest;  // empty without accuracies
+  std::string train_data_digest;
 
   // The design that the conclusion is about: the best against the baseline, or else the first.
   std::size_t lead() const;
@@ -54,5 +56,8 @@ std::vector<std::string> listed_designs(const ReportOptions& options);
 
 Comparison compare_designs(const SharedOptions& shared, const ReportOptions& options,
                            const std::string& network, const Progress& progress);
+// One stream with each type of lane, against int8.
+Comparison compare_lanes(const SharedOptions& shared, const ReportOptions& options,
+                         const std::string& network, const Progress& progress);
 
 }  // namespace hydrate

@@ -4,6 +4,8 @@
 #include <algorithm>
 
 #include "app/report/sections.hpp"
+#include "app/stream_output.hpp"
+#include "model/power/hardware.hpp"
 
 namespace hydrate {
 namespace {
@@ -100,6 +102,56 @@ ReportSection design_section(const Comparison& comparison) {
   section.tables = {{{"designs", "Speed, power and energy"}, headline},
                     {{"power", "Dynamic, idle and system power", true}, power}};
   return section;
+}
+
+ReportSection lane_section(const Comparison& comparison) {
+  if (!comparison.is_of_lanes) return {};
+  const Summary& first = comparison.entries.front().summary;
+  const bool is_fpga = first.technology.is_fpga();
+  Table table{1, {"Lanes", "weight bits", "activation bits", "number"}};
+  const auto add_headings = [&](std::initializer_list<const char*> headings) {
+    table.header.insert(table.header.end(), headings.begin(), headings.end());
+  };
+  if (first.accuracy) add_headings({"accuracy %"});
+  is_fpga ? add_headings({"LUTs", "DSPs", "block RAMs"}) : add_headings({"mm2"});
+  add_headings({"latency us", "max fps", "dynamic uJ a frame", "uJ a frame"});
+  RowChart chart;
+  if (first.accuracy) chart.panels.push_back({"Errors (%)", true});
+  for (const char* title : {is_fpga ? "LUTs" : "Area (mm2)", "Latency (us)", "Dynamic energy (uJ)"})
+    chart.panels.push_back({title, true});
+
+  for (const Entry& entry : comparison.entries) {
+    const Summary& summary = entry.summary;
+    const Design& design = summary.design;
+    const Cost& cost = summary.resources.total.cost;
+    const double area = is_fpga ? cost.luts : summary.resources.total.area_mm2(),
+                 latency_us = 1e3 * pipeline_latency_ms(design);
+    const Ranged dynamic_uj = summary.watts(kDynamic) * (1e3 * summary.power.frame_ms);
+    auto& row = table.rows.emplace_back(Table::Row{entry.label(), std::to_string(design.weight_bits()),
+                                                   std::to_string(design.stream.activation_bits),
+                                                   grouped(lanes_of(design, Design::kNnpeEngine))});
+    if (summary.accuracy) row.push_back(fmt::format("{:.2f}", 100 * *summary.accuracy));
+    row.push_back(is_fpga ? grouped(area) : figure(area));
+    if (is_fpga) row.insert(row.end(), {grouped(cost.dsps), fmt::format("{:g}", cost.block_rams)});
+    row.insert(row.end(), {figure(latency_us), grouped(summary.max_fps), ranged_cell(dynamic_uj),
+                           ranged_cell(summary.energy_per_frame_mj() * 1e3)});
+
+    constexpr double kLeastErrors = 0.01;  // that a logarithmic scale shows
+    std::vector<Ranged> dots{{area}, {latency_us}, dynamic_uj};
+    if (summary.accuracy) dots.insert(dots.begin(), {std::max(kLeastErrors, 100 - 100 * *summary.accuracy)});
+    chart.labels.push_back(entry.name());
+    for (auto panel = chart.panels.begin(); const Ranged& ranged : dots)
+      panel++->cells.push_back(dot_cell(ranged, "", entry, entry.is_sound()));
+  }
+  chart.legend = dot_legend(chart.panels.front().cells);
+  return {.title = "Types of lane",
+          .lead = fmt::format("One stream on {} at {:g} MHz, with as many lanes of each type as {} frames a "
+                              "second take. Latency is one frame's way "
+                              "through the stages. The last column adds idle power and DRAM.",
+                              first.technology.name, first.design.clock_mhz,
+                              grouped(first.design.stream.target_fps)),
+          .figures = {{{"lanes", "Each type of lane, on logarithmic scales"}, drawn(chart)}},
+          .tables = {{{"lanes", "Accuracy, area, latency and energy"}, table}}};
 }
 
 ReportSection gain_section(const Comparison& comparison, Against against) {

@@ -49,8 +49,10 @@ class Composer {
 
   ReportDocument compose() {
     name_document();
-    for (const Comparison& comparison : report_.comparisons)
+    for (const Comparison& comparison : report_.comparisons) {
+      add(lane_section(comparison), comparison.network);
       add(conclusion_section(comparison), comparison.network);
+    }
     if (!report_.settings.empty()) {
       document_.sections.front().cautions.push_back(
           fmt::format("Set in every design: {}.", fmt::join(report_.settings, "; ")));

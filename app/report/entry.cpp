@@ -4,6 +4,7 @@
 
 #include "app/explore/figures.hpp"
 #include "app/simulation.hpp"
+#include "model/compiler/folding.hpp"
 
 namespace hydrate {
 
@@ -18,7 +19,7 @@ std::string Entry::label() const {
 
 Entry measure_entry(const Design& stated, const Network& network, std::optional<std::int64_t> frames) {
   const Technology technology = open_technology(stated.technology);
-  const Design design = with_clock(stated, technology);
+  const Design design = folded(with_clock(stated, technology), network);
   Entry entry{stated};
   std::optional<FrameTracer> tracer;
   RunRequest request{.simulator = Simulator::kTiming, .with_values = false, .frames = frames};

@@ -40,7 +40,9 @@ void FrameTracer::on_capture(std::int64_t frame, std::int64_t camera_frame) {
 }
 
 FrameTrace FrameTracer::finish(const Measurement& measurement) const {
-  FrameTrace trace{.frame = std::min(kLatestShown, std::ssize(measurement.results) / 2)};
+  FrameTrace trace{.frame = measurement.period_frames > 1
+                                ? 0
+                                : std::min(kLatestShown, std::ssize(measurement.results) / 2)};
   const FrameResult& result = measurement.results.at(trace.frame);
   trace.result = result.interrupted;
   trace.last_pixel = trace.result - result.latency;

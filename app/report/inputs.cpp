@@ -36,7 +36,11 @@ std::vector<ReportInput> report_inputs(const ReportOptions& options,
   if (options.sweep) add("sweep", *options.sweep / kResultsJson);
   if (options.test_data)
     inputs.push_back({"test data", *options.test_data, comparisons.front().test_data_digest});
-  inputs.push_back({"RTL", "rtl/", rtl_digest(data_folder() / "rtl")});
+  if (options.train_data)
+    inputs.push_back({"training data", *options.train_data, comparisons.front().train_data_digest});
+  const bool has_streams = std::ranges::any_of(
+      comparisons.front().entries, [](const Entry& entry) { return entry.stated.stream.enabled; });
+  inputs.push_back({"RTL", "rtl/", rtl_digest(data_folder() / "rtl", has_streams)});
   return inputs;
 }
 

@@ -43,7 +43,11 @@ void add_sweep(Report& report, const SharedOptions& shared, const std::vector<st
 
 }  // namespace
 
-Report make_report(const SharedOptions& shared, const ReportOptions& options, const Progress& progress) {
+Report make_report(const SharedOptions& shared, ReportOptions options, const Progress& progress) {
+  if (options.lanes && options.designs.empty()) options.designs = {"syq"};
+  if (options.networks.empty())
+    options.networks = {
+        shared.network_request(shared.stated_design(listed_designs(options)[0]), false).name_or_file};
   if (const std::size_t runs = listed_designs(options).size() * options.networks.size(); runs > kMostRuns) {
     refuse(
         "designs times networks come to {}, and a report takes at most {}: sweep them with 'hydrate "
@@ -62,8 +66,8 @@ Report make_report(const SharedOptions& shared, const ReportOptions& options, co
   }
   if (options.sweep) add_sweep(report, shared, options.networks, *options.sweep);
   for (std::size_t i = 0; i < options.networks.size(); ++i)
-    report.clouds[i].add(
-        report.comparisons.emplace_back(compare_designs(shared, options, options.networks[i], progress)));
+    report.clouds[i].add(report.comparisons.emplace_back(
+        (options.lanes ? compare_lanes : compare_designs)(shared, options, options.networks[i], progress)));
   report.inputs = report_inputs(options, report.comparisons);
   return report;
 }

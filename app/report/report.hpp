@@ -21,7 +21,7 @@ struct Report {
   std::vector<PointCloud> clouds;  // one for each network of the comparisons and of the sweep
 };
 
-Report make_report(const SharedOptions& shared, const ReportOptions& options, const Progress& progress);
+Report make_report(const SharedOptions& shared, ReportOptions options, const Progress& progress);
 
 // What a reader must know before trusting a comparison's figures.
 std::vector<std::string> cautions_on(const Comparison& comparison);

@@ -10,6 +10,7 @@ namespace hydrate {
 ReportSection conclusion_section(const Comparison& comparison);
 ReportSection timeline_section(const Comparison& comparison);
 ReportSection bottleneck_section(const Comparison& comparison);
+ReportSection lane_section(const Comparison& comparison);
 ReportSection design_section(const Comparison& comparison);
 ReportSection gain_section(const Comparison& comparison, Against against);
 ReportSection utilisation_section(const Comparison& comparison);

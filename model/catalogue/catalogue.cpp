@@ -10,7 +10,9 @@
 #include "model/base/digest.hpp"
 #include "model/base/error.hpp"
 #include "model/base/input_guard.hpp"
+#include "model/import/forecaster.hpp"
 #include "model/import/without_data.hpp"
+#include "model/network/forecast.hpp"
 #include "model/network/graph.hpp"
 #include "model/network/layer_table.hpp"
 #include "model/network/network_file.hpp"
@@ -32,7 +34,11 @@ Network seeded(Network outline, const NetworkRequest& request, const Progress& p
   outline = part_wanted(std::move(outline), request);
   if (!request.with_values) return outline;
   progress("seeding weights", 0, 0);
-  seed_network(outline, 1, request.pruned);
+  if (outline.forecasts()) {
+    seed_forecaster(outline, 1);
+  } else {
+    request.seed ? request.seed(outline) : seed_network(outline, 1, request.pruned);
+  }
   return outline;
 }
 
@@ -40,6 +46,11 @@ Network open_onnx(const fs::path& path, const NetworkRequest& request, const Pro
   OnnxModel model = read_onnx(path, {request.with_values, request.sizes});
   Network& outline = model.network.outline;
   outline.origin.cnn = model.has_weights ? path.filename().string() : kSeeded;
+  if (request.as_forecaster) {
+    const bool has_weights = model.has_weights && request.with_values;
+    Network network = as_forecaster(model.network, has_weights);
+    return has_weights ? network : seeded(std::move(network), request, progress);
+  }
   if (!model.has_weights || !request.with_values) return seeded(std::move(outline), request, progress);
   return quantise_without_data(std::move(model.network), request.pruned, progress);
 }

@@ -42,5 +42,6 @@ void prepare_steps(Builder& builder);
 void compile_steps(Builder& builder, int layer, Address input, Address output);
 void compile_lstm(Builder& builder);
 void compile_classifier(Builder& builder);
+void compile_stream(Builder& builder);
 
 }  // namespace hydrate

@@ -60,6 +60,16 @@ void compile_graph(Builder& builder) {
   if (network.has_classifier()) compile_classifier(builder);
 }
 
+void require_shared_engines(const Network& network, const Design& design) {
+  if (network.forecasts())
+    refuse("network '{}' is a forecaster, which needs a stream of fixed lanes, such as the design 'spectrum'",
+           network.name);
+  const auto wide = std::ranges::find_if(network.layers, &Layer::wide_weights);
+  if (wide != network.layers.end() && design.lane.type != LaneType::kInt8)
+    refuse("network '{}': {} has weights of eight bits, which need int8 lanes or a stream", network.name,
+           wide->name);
+}
+
 // A ring holds the descriptors that run and those that are staged, and one entry is never used.
 void add_rings(Builder& builder) {
   Program& program = builder.program;
@@ -119,7 +129,12 @@ Program compile(const Network& network, const Design& design, bool with_values) 
   builder.program.window = network.window;
   builder.program.spacing = network.spacing;
   builder.program.history = network.history();
-  network.is_video_pipeline() ? compile_pipeline(builder) : compile_graph(builder);
+  if (design.stream.enabled) {
+    compile_stream(builder);
+  } else {
+    require_shared_engines(network, design);
+    network.is_video_pipeline() ? compile_pipeline(builder) : compile_graph(builder);
+  }
   add_rings(builder);
   return std::move(builder.program);
 }

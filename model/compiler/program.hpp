@@ -92,4 +92,7 @@ struct Program {
 // Refuses a network that the design is too small for, and names the key to raise.
 Program compile(const Network& network, const Design& design, bool with_values);
 
+// Of a stream, whose frames lie in `frames` and whose results go to `features`.
+Descriptor batch_descriptor(const Design& design, const Program& program, std::int64_t frames);
+
 }  // namespace hydrate

@@ -78,8 +78,10 @@ Bytes ControlFlow::read_values(Address address, std::int64_t count, int element_
 }
 
 Bytes ControlFlow::digest_tensor(Address address, std::int64_t count) {
-  return chained(tensors_hash_, read_values(address, count, design_.activation_bytes()));
+  return digest(read_values(address, count, design_.activation_bytes()));
 }
+
+Bytes ControlFlow::digest(Bytes output) { return chained(tensors_hash_, std::move(output)); }
 
 void ControlFlow::add_result(std::int64_t frame, FrameResult result, FrameOutputs outputs) {
   if (workload_.with_values && jobs_.classifies()) {

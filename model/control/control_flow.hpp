@@ -1,5 +1,5 @@
-// What the two kinds of control software share. Both see only registers, interrupts and memory, so they drive
-// the TLM and the RTL alike. Both answer any fault with a reset, and go on from the last result.
+// What all kinds of control software share. They see only registers, interrupts and memory, so they drive
+// the TLM and the RTL alike. They answer any fault with a reset, and go on from the last result.
 #pragma once
 
 #include <vector>
@@ -41,6 +41,7 @@ class ControlFlow : public Software {
   Bytes read_values(Address address, std::int64_t count, int element_bytes = 1) const;
   // Reads a tensor that the network puts out, and chains it into the digest.
   Bytes digest_tensor(Address address, std::int64_t count);
+  Bytes digest(Bytes output);
   // `frame` is the program's number for it. Adds what the classifier found, if there is one.
   void add_result(std::int64_t frame, FrameResult result, FrameOutputs outputs);
   // Reads the counters, and ends the run.

@@ -27,6 +27,8 @@ struct FrameOutputs {
   std::map<int, Bytes> tensors;          // by TensorId; a video pipeline has none
   std::vector<std::uint32_t> distances;  // to each class
   Cycle latency = 0;
+  std::vector<float> forecast;  // a forecaster's outputs
+  Bytes sample;                 // that a stream's outputs are for
 };
 using OutputListener = std::function<void(std::int64_t frame, const FrameOutputs& outputs)>;
 
@@ -49,12 +51,14 @@ struct FaultReport {
 };
 
 struct Measurement {
-  bool one_at_a_time = false;        // no frames overlapped, since the network is no video pipeline
-  std::int64_t frames = 0;           // that went through the pipeline, training frames included
-  std::int64_t dropped_frames = 0;   // that came while the pre-processor had no buffer, or that a fault cost
-  Cycle cycles = 0;                  // from reset to the end of the run
-  Cycle frame_period = 0;            // of the camera, in this run
-  Cycle shortest_period = 0;         // that the design sustains; gives max_fps
+  bool one_at_a_time = false;       // no frames overlapped, since the network is no video pipeline
+  std::int64_t frames = 0;          // that went through the pipeline, training frames included
+  std::int64_t dropped_frames = 0;  // that came while the pre-processor had no buffer, or that a fault cost
+  Cycle cycles = 0;                 // from reset to the end of the run
+  Cycle frame_period = 0;           // of the camera, in this run
+  Cycle shortest_period = 0;        // that the design sustains; gives max_fps
+  std::int64_t period_frames = 1;  // that those two periods span: a stream's frame may take only a few cycles
+  std::int64_t clipped_inputs = 0;   // beyond the format of fixed lanes
   std::vector<FrameResult> results;  // of the classified frames
   std::vector<FaultReport> faults;
   std::vector<TaskActivity> tasks;             // loading tables before the first frame is left out

@@ -28,6 +28,7 @@ class Consistency {
             "must be 1 for", "lane.type");
     require(design.lane.units_per_multiplier == 1 || design.lane.type == LaneType::kInt8,
             "lane.units_per_multiplier", "must be 1 for", "lane.type");
+    check_stream(design);
     const bool floats = design.lane.type == LaneType::kFp32;
     require(design.nnpe.held_pixels == 1 || !floats, "nnpe.held_pixels", "must be 1 for", "lane.type");
     require(design.nnpe.packed_rows == 1 || !floats, "nnpe.packed_rows", "must be 1 for", "lane.type");
@@ -47,6 +48,26 @@ class Consistency {
   }
 
  private:
+  void check_stream(const Design& design) const {
+    constexpr int kMostValueBits = 18;  // a DSP block's narrower factor
+    const Design::Stream& stream = design.stream;
+    require(stream.enabled || static_cast<int>(design.lane.type) < kSharedLaneTypes, "stream.enabled",
+            "must be true for", "lane.type");
+    if (!stream.enabled) return;
+    require(design.clock_mhz > 0, "clock_mhz", "must be given for", "stream.enabled");
+    require(design.lane.cycles_per_step == 1, "lane.cycles_per_step", "must be 1 for", "stream.enabled");
+    require(design.lane.units_per_multiplier == 1, "lane.units_per_multiplier", "must be 1 for",
+            "stream.enabled");
+    require(!design.nnpe.sparse, "nnpe.sparse", "must be false for", "stream.enabled");
+    require(!design.estimate.compute_in_memory, "estimate.compute_in_memory", "must be false for",
+            "stream.enabled");
+    require(stream.units.size() == stream.lanes.size(), "stream.units", "must be as long as", "stream.lanes");
+    require(stream.scales == ScaleSpan::kLayer || has_signs(design.lane.type), "stream.scales",
+            "needs binary or ternary lanes, not", "lane.type");
+    require(stream.value_bits() <= kMostValueBits, "stream.fraction_bits", "must add up to at most 18 with",
+            "stream.integer_bits");
+  }
+
   // Either key may be the one to change, so the message gives both places.
   void require(bool holds, const char* key, const char* relation, const char* other_key) const {
     if (holds) return;

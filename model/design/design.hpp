@@ -7,11 +7,21 @@
 #include <string>
 #include <vector>
 
+#include "model/design/stream_stage.hpp"
+
 namespace hydrate {
 
 // In the order of the RTL's LANE_TYPE.
-enum class LaneType { kShift, kInt8, kFp32, kOffset };
-constexpr std::array kLaneTypeNames{"shift", "int8", "fp32", "offset"};
+enum class LaneType { kShift, kInt8, kFp32, kOffset, kBinary, kTernary, kBooth, kFixed };
+inline constexpr std::array kLaneTypeNames{"shift",  "int8",    "fp32",  "offset",
+                                           "binary", "ternary", "booth", "fixed"};
+constexpr int kSharedLaneTypes = 4;  // the others are only for streams
+
+constexpr bool has_signs(LaneType type) { return type == LaneType::kBinary || type == LaneType::kTernary; }
+
+// Which of a kernel's weights share a scale, beside their output channel's.
+enum class ScaleSpan { kLayer, kRow, kPixel };
+inline constexpr std::array kScaleSpanNames{"layer", "row", "pixel"};
 
 // Whether its weights are four-bit codes of powers of two.
 constexpr bool shifts(LaneType type) { return type == LaneType::kShift || type == LaneType::kOffset; }
@@ -74,6 +84,24 @@ struct Design {
     bool shared_encoder = true;
   } hd;
 
+  // The NNPE as an engine for each layer. Such a design has no other block.
+  struct Stream {
+    bool enabled = false;
+    std::string network = "sfc";
+    double target_fps = 1000;
+    std::vector<int> units, lanes;  // for each layer with weights; empty to meet target_fps
+    int input_bits = 8;
+    int activation_bits = 8;
+    ScaleSpan scales = ScaleSpan::kLayer;
+    int integer_bits = 2;  // of fixed lanes, with the sign
+    int fraction_bits = 12;
+    int fifo_rows = 3;
+    int batch = 1;
+    std::vector<StreamStage> stages;  // no key: folded() fills it from a network
+
+    int value_bits() const { return integer_bits + fraction_bits; }
+  } stream;
+
   struct Bus {
     int width_bits = 0;
     int burst_bytes = 0;
@@ -112,8 +140,10 @@ struct Design {
   } estimate;
 
   int bus_bytes() const { return bus.width_bits / 8; }
-  int activation_bytes() const { return lane.type == LaneType::kFp32 ? 4 : 1; }
-  int weight_bits() const { return std::array{4, 8, 32, 4}[static_cast<int>(lane.type)]; }
+  int activation_bytes() const { return lane.type == LaneType::kFp32 && !stream.enabled ? 4 : 1; }
+  int weight_bits() const {
+    return std::array{4, 8, 32, 4, 1, 2, 8, stream.value_bits()}[static_cast<int>(lane.type)];
+  }
   int nnpe_weight_bits() const { return nnpe.sparse ? 3 : weight_bits(); }  // in memory, for each lane
   const char* lane_name() const { return kLaneTypeNames[static_cast<int>(lane.type)]; }
   bool lstm_resident(int layer) const { return !lstm.resident_rows.empty() && lstm.resident_rows[layer] > 0; }
@@ -129,6 +159,7 @@ struct Design {
   int hd_engine() const { return 2 + lstm_layers(); }
   int post_engine() const { return 3 + lstm_layers(); }
   int engines() const { return 4 + lstm_layers(); }
+  bool has_engine(int engine) const { return !stream.enabled || engine == kNnpeEngine; }
   std::string block_name(int engine) const;   // pre, nnpe, lstm, hd or post
   std::string engine_name(int engine) const;  // the same, with lstm0, lstm1, ...
 };

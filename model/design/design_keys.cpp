@@ -3,17 +3,20 @@
 namespace hydrate {
 
 std::vector<Key> design_keys(Design& design) {
-  auto& [name, technology, clock_mhz, lane, camera, pre, nnpe, lstm, hd, bus, dram, cpu, data, estimate] =
-      design;
+  auto& [name, technology, clock_mhz, lane, camera, pre, nnpe, lstm, hd, stream, bus, dram, cpu, data,
+         estimate] = design;
   const Choice lane_type{{kLaneTypeNames.begin(), kLaneTypeNames.end()},
                          [&design](int word) { design.lane.type = LaneType{word}; },
                          [&design] { return static_cast<int>(design.lane.type); }};
+  const Choice scales{{kScaleSpanNames.begin(), kScaleSpanNames.end()},
+                      [&design](int word) { design.stream.scales = ScaleSpan{word}; },
+                      [&design] { return static_cast<int>(design.stream.scales); }};
   // clang-format off
   return {
       {"name", &name, {}, "What results call the design; by default the file's name"},
       {"technology", &technology, {}, "A shipped technology, or a file relative to this one"},
       {"clock_mhz", &clock_mhz, {.least = 1, .most = 5000, .or_zero = true}, "Clock of the engines and the bus; 0 is what the critical path allows, less the technology's margin"},
-      {"lane.type", lane_type, {}, "Shift and add with 4-bit weights, multiply and add in int8 or fp32, or shift and add without signs, which suits held weights"},
+      {"lane.type", lane_type, {}, "Shift and add with 4-bit weights, multiply and add in int8 or fp32, or shift and add without signs, which suits held weights. The last four are only for streams"},
       {"lane.cycles_per_step", &lane.cycles_per_step, {1, 16}, "Cycles that a lane takes for one weight; above 1 only for fp32, and without RTL"},
       {"lane.units_per_multiplier", &lane.units_per_multiplier, {1, 2}, "NNPE units whose int8 weights share one wide multiplier, as in a DSP block"},
       {"lane.tree_fan_in", &lane.tree_fan_in, powers_of_two(2, 8), "Sums added in each pipeline stage of an adder tree"},
@@ -47,6 +50,18 @@ std::vector<Key> design_keys(Design& design) {
       {"hd.encoder_bits", &hd.encoder_bits, powers_of_two(1, 1024), "Dimensions encoded in a cycle; divides hd.dimensions"},
       {"hd.decoder_bits", &hd.decoder_bits, powers_of_two(8, 1024), "Dimensions compared in a cycle; divides hd.dimensions"},
       {"hd.shared_encoder", &hd.shared_encoder, {}, "Training uses the classifier's encoder, and has none of its own"},
+      {"stream.enabled", &stream.enabled, {}, "The NNPE is a stream, with an engine for each layer, and there is no other block"},
+      {"stream.network", &stream.network, {}, "What a stream is shaped for and runs, unless --network names another"},
+      {"stream.target_fps", &stream.target_fps, {0.01, 5e9}, "Each layer gets the fewest lanes that keep up with so many frames a second"},
+      {"stream.units", &stream.units, {1, 1024}, "In place of that, the vector units of each layer with weights (FINN's PE)"},
+      {"stream.lanes", &stream.lanes, {1, 1024}, "And the lanes in each of them (FINN's SIMD)"},
+      {"stream.input_bits", &stream.input_bits, {1, 8}, "Bits of the first layer's inputs"},
+      {"stream.activation_bits", &stream.activation_bits, {1, 8}, "Bits between the layers; up to 4 come from thresholds, and more from an output stage"},
+      {"stream.scales", scales, {}, "Binary or ternary weights have a scale for each row or pixel of a convolution's kernel"},
+      {"stream.integer_bits", &stream.integer_bits, {2, 6}, "Of a fixed lane's values, with the sign"},
+      {"stream.fraction_bits", &stream.fraction_bits, {6, 15}, "Likewise; at most 18 in all"},
+      {"stream.fifo_rows", &stream.fifo_rows, {0, 1024}, "Rows in the FIFO before a layer, beyond those that its windows are reading"},
+      {"stream.batch", &stream.batch, {1, 65535}, "Frames for each descriptor and interrupt"},
       {"bus.width_bits", &bus.width_bits, powers_of_two(64, 1024), "Width of the AXI data bus"},
       {"bus.burst_bytes", &bus.burst_bytes, powers_of_two(8, 4096), "Longest burst; 1 to 256 beats"},
       {"bus.outstanding_reads", &bus.outstanding_reads, {1, 16}, "Read bursts that may be in flight"},

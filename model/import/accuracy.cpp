@@ -57,7 +57,7 @@ std::vector<int> classify_each(const Network& outline, const DataSet& data, std:
 }  // namespace
 
 bool scores_classes(const Network& network) {
-  if (network.has_classifier()) return false;
+  if (network.has_classifier() || network.forecasts()) return false;
   const Layer& last = network.layers.back();
   return last.kind != LayerKind::kLstm && last.output.shape.pixels() == 1 && last.output.shape.channels > 1;
 }

@@ -1,4 +1,4 @@
-hydrate_library(interface hydrate_base)
+hydrate_library(interface hydrate_design)
 
 add_executable(hydrate-interface tool/main.cpp)
 target_link_libraries(hydrate-interface PRIVATE hydrate_interface)

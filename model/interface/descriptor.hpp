@@ -114,6 +114,9 @@ namespace hydrate {
 #define HYDRATE_POST_FIELDS(FIELD) \
   FIELD(classes, 13, "Distances, which load 0 brings") \
   FIELD(sequence_number, 32, "Copied to the result")
+
+#define HYDRATE_STREAM_FIELDS(FIELD) \
+  FIELD(frames, 16, "Frames in the batch. The tiles bring them, and of their fields only address, count and last_beats matter")
 // clang-format on
 
 struct FieldInfo {
@@ -217,5 +220,6 @@ HYDRATE_PART(NnpeTask, "nnpe", kBodyOffset, HYDRATE_NNPE_FIELDS);
 HYDRATE_PART(LstmTask, "lstm", kBodyOffset, HYDRATE_LSTM_FIELDS);
 HYDRATE_PART(HdTask, "hd", kBodyOffset, HYDRATE_HD_FIELDS);
 HYDRATE_PART(PostTask, "post", kBodyOffset, HYDRATE_POST_FIELDS);
+HYDRATE_PART(StreamTask, "stream", kBodyOffset, HYDRATE_STREAM_FIELDS);
 
 }  // namespace hydrate

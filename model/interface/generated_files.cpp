@@ -6,6 +6,7 @@
 #include <cctype>
 #include <cstdlib>
 
+#include "model/design/stage_fields.hpp"
 #include "model/interface/activity.hpp"
 #include "model/interface/descriptor.hpp"
 #include "model/interface/registers.hpp"
@@ -25,11 +26,28 @@ std::string upper(std::string text) {
   return text;
 }
 
+std::string rtl_constant(const std::string& name, auto value) {
+  return fmt::format("  localparam integer {} = {};\n", name, value);
+}
+
+std::string rtl_struct(const PartInfo& part) {
+  std::string members;
+  int bits = 0;
+  for (const FieldInfo& field : part.fields) {
+    const int width = std::abs(field.bits);
+    const std::string range = width > 1 ? fmt::format("[{}:0] ", width - 1) : "";
+    // A packed struct lists its highest member first.
+    members.insert(0, fmt::format("    logic {}{};\n", range, field.name));
+    bits += width;
+  }
+  return "\n" + rtl_constant(upper(part.name) + "_OFFSET", part.offset) +
+         rtl_constant(upper(part.name) + "_BITS", bits) +
+         fmt::format("  typedef struct packed {{\n{}  }} {}_t;\n", members, part.name);
+}
+
 std::string rtl_package() {
   std::string text = fmt::format("// {}\npackage interface_pkg;\n\n", kNotice);
-  const auto constant = [&](const std::string& name, auto value) {
-    text += fmt::format("  localparam integer {} = {};\n", name, value);
-  };
+  const auto constant = [&](const std::string& name, auto value) { text += rtl_constant(name, value); };
   constant("DESCRIPTOR_BYTES", kDescriptorBytes);
   constant("DESCRIPTOR_SEAL", fmt::format("32'h{:x}", kDescriptorSeal));
   constant("RING_INDEX_BITS", kRingIndexBits);
@@ -43,22 +61,16 @@ std::string rtl_package() {
   text += "\n";
   for (int index = 0; const Counter& counter : kCounters) constant(upper(counter.name), index++);
 
-  for (const PartInfo& part : parts()) {
-    std::string members;
-    int bits = 0;
-    for (const FieldInfo& field : part.fields) {
-      const int width = std::abs(field.bits);
-      const std::string range = width > 1 ? fmt::format("[{}:0] ", width - 1) : "";
-      // A packed struct lists its highest member first.
-      members.insert(0, fmt::format("    logic {}{};\n", range, field.name));
-      bits += width;
-    }
-    text += "\n";
-    constant(upper(part.name) + "_OFFSET", part.offset);
-    constant(upper(part.name) + "_BITS", bits);
-    text += fmt::format("  typedef struct packed {{\n{}  }} {}_t;\n", members, part.name);
-  }
+  for (const PartInfo& part : parts()) text += rtl_struct(part);
   return text + "\nendpackage\n";
+}
+
+std::string stream_package() {
+  std::string text = fmt::format("// {}\npackage stream_interface_pkg;\n\n", kNotice);
+  int count = 0;
+  for (const auto& field : stage_fields({}, {})) text += rtl_constant(field.first, count++);
+  return text + rtl_constant("FIELDS", count) + rtl_constant("MOST_STAGES", kMostStages) +
+         rtl_struct(StreamTask::info()) + "\nendpackage\n";
 }
 
 std::string manual_page() {
@@ -92,7 +104,9 @@ std::string manual_page() {
       "buffers "
       "that clash.\n",
       kDescriptorBytes, kDescriptorSeal);
-  for (const PartInfo& part : parts()) {
+  std::vector<PartInfo> all = parts();
+  all.push_back(StreamTask::info());
+  for (const PartInfo& part : all) {
     text += fmt::format("\n### {}\n\n| First bit | Bits | Field | Meaning |\n|---|---|---|---|\n", part.name);
     for (int bit = part.offset; const FieldInfo& field : part.fields) {
       text += fmt::format("| {} | {}{} | `{}` | {} |\n", bit, std::abs(field.bits),
@@ -106,7 +120,9 @@ std::string manual_page() {
 }  // namespace
 
 std::vector<GeneratedFile> generated_files() {
-  return {{"rtl/common/interface_pkg.sv", rtl_package()}, {"docs/interface.md", manual_page()}};
+  return {{"rtl/common/interface_pkg.sv", rtl_package()},
+          {"rtl/stream/stream_interface_pkg.sv", stream_package()},
+          {"docs/interface.md", manual_page()}};
 }
 
 }  // namespace hydrate

@@ -7,6 +7,7 @@
 #include <map>
 #include <set>
 
+#include "model/base/digest.hpp"
 #include "model/base/error.hpp"
 #include "model/base/spelling.hpp"
 
@@ -86,6 +87,13 @@ std::int64_t count_shared(const Material& one, const Material& other) {
   std::set<std::string> digests;
   for (const Clip& clip : one.clips) digests.insert(clip.digest);
   return std::ranges::count_if(other.clips, [&](const Clip& clip) { return digests.contains(clip.digest); });
+}
+
+std::string digest_of(const Material& material) {
+  if (material.clips.empty()) return hash_of_file(material.data.source);
+  std::string text = fmt::to_string(fmt::join(material.data.labels, ","));
+  for (const Clip& clip : material.clips) text += clip.digest;
+  return hash_of(text);
 }
 
 }  // namespace hydrate

@@ -38,4 +38,6 @@ std::pair<Material, Material> hold_out(const Material& whole, double share);
 // The files that are in both, whatever their names.
 std::int64_t count_shared(const Material& one, const Material& other);
 
+std::string digest_of(const Material& material);
+
 }  // namespace hydrate

@@ -84,13 +84,19 @@ Network read_description(const std::filesystem::path& path, int hd_dimensions,
     const Section top(table);
     if (const int version = top.count("version"); version != kVersion)
       refuse("its format is version {}, and this hydrate reads version {}", version, kVersion);
-    top.allow_only({"version", "frame", "rows", "resnet", "layers", "lstm", "hd"});
+    top.allow_only({"version", "frame", "rows", "resnet", "layers", "lstm", "hd", "forecast"});
 
     Network network = input_of(top, given);
     if (top.has("resnet")) add_resnet(network, top);
     if (top.has("layers")) append_layers(network, top.sections("layers"));
     add_head(network, top, hd_dimensions);
-    if (network.layers.empty() && !network.has_classifier()) refuse("it has no 'layers', [resnet] or [hd]");
+    if (top.has("forecast")) {
+      const Section forecast = top.section("forecast", {"hidden", "horizon"});
+      network.forecaster = {forecast.count("hidden"), network.frame.shape.channels, forecast.count("horizon"),
+                            true};
+    } else if (network.layers.empty() && !network.has_classifier()) {
+      refuse("it has no 'layers', [resnet], [hd] or [forecast]");
+    }
     network.name = path.stem();
     validate(network);
     return network;

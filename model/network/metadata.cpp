@@ -36,7 +36,8 @@ NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(ActivationTable, step, zero_point)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Sources, rows, columns, channels)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE_WITH_DEFAULT(Layer, name, kind, input, residual, window, output, relu,
                                                 residual_multiplier, input_view, groups, counts_padding,
-                                                table, further_inputs, sources, cell, reversed)
+                                                table, further_inputs, sources, cell, reversed, wide_weights)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Forecaster, hidden, outputs, horizon, centres, step)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Classifier, dimensions, classes, class_names)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Origin, cnn, lstm, exemplars)
 
@@ -52,7 +53,7 @@ NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(PhotoSize, width, height)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE_WITH_DEFAULT(Network, name, origin, frame, colours, layers, lstm, window,
                                                 classifier, takes_pictures, photo, further_outputs,
                                                 own_classifier, host_nodes, notes, input_scaling, input_names,
-                                                spacing)
+                                                spacing, forecaster)
 
 using nlohmann::json;
 

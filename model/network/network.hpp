@@ -87,9 +87,10 @@ struct Layer {
   std::optional<ActivationTable> table;
   std::vector<TensorId> further_inputs;  // of kConcat
   Sources sources;
-  LstmLayer cell;         // of kLstm
-  bool reversed = false;  // likewise: it starts at the last row
-  Bytes values;           // of kConstant
+  LstmLayer cell;             // of kLstm
+  bool reversed = false;      // likewise: it starts at the last row
+  Bytes values;               // of kConstant
+  bool wide_weights = false;  // of a convolution: any from -127 to 127, not only those that four bits code
 
   bool has_output_stage() const { return kind <= LayerKind::kMultiply; }
   bool keeps_range() const { return kind >= LayerKind::kMaxPool && kind <= LayerKind::kConcat; }
@@ -116,6 +117,21 @@ struct Origin {
   std::string lstm = kSeeded;
   std::string exemplars = kSeeded;
   bool operator==(const Origin&) const = default;
+};
+
+// An LSTM layer over the frame's rows, and a dense layer on its last state. The weights are real numbers,
+// which a design with fixed lanes rounds to its own format.
+struct Forecaster {
+  int hidden = 0;
+  int outputs = 0;
+  int horizon = 1;  // the outputs are for so many steps after the frame's last
+  bool centres =
+      false;  // the host takes each channel's mean over the frame off the inputs, and adds it to the output
+  float step = 1;            // of the series, that the network sees as one
+  std::vector<float> gates;  // rows as in LstmLayer, each with its bias last
+  std::vector<float> dense;  // likewise
+
+  bool operator==(const Forecaster&) const = default;
 };
 
 // The size to which a photo is scaled before the frame is cut from its centre.
@@ -157,7 +173,9 @@ struct Network {
   std::vector<InputScale> input_scaling;
   std::vector<std::string> input_names;  // of the columns that it has learnt from, if they had any
   int spacing = 1;                       // in frames, from one of the window's to the next
+  Forecaster forecaster;                 // in place of all layers, if it has hidden units
 
+  bool forecasts() const { return forecaster.hidden > 0; }
   bool is_video_pipeline() const { return !lstm.empty(); }
   bool has_classifier() const { return classifier.dimensions > 0; }
   // How many frames before its last a window begins.

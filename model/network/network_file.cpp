@@ -9,6 +9,7 @@
 
 #include "model/base/error.hpp"
 #include "model/base/files.hpp"
+#include "model/network/forecast.hpp"
 #include "model/network/graph.hpp"
 #include "model/network/metadata.hpp"
 #include "model/network/naming_file.hpp"
@@ -48,6 +49,12 @@ class Writer {
   void operator()(const std::vector<std::int8_t>& weights, std::int64_t count) {
     pack_weights(weights, extend(ceil_div(count, 2)));
   }
+  template <typename Value>
+  void copy(const std::vector<Value>& values, std::int64_t count) {
+    std::ranges::copy(std::as_bytes(std::span(values)),
+                      std::as_writable_bytes(extend(count * sizeof(Value))).begin());
+  }
+
   void operator()(const std::vector<ChannelScale>& scales, std::int64_t /*count*/) {
     for (const ChannelScale& scale : scales) {
       const StoredScale stored{scale.bias, scale.multiplier, scale.shift, 0};
@@ -76,6 +83,13 @@ class Reader {
     weights.resize(count);
     unpack_weights(packed, weights);
   }
+  template <typename Value>
+  void copy(std::vector<Value>& values, std::int64_t count) {
+    const ByteView stored = take(count * sizeof(Value));
+    values.resize(count);
+    std::ranges::copy(std::as_bytes(stored), std::as_writable_bytes(std::span(values)).begin());
+  }
+
   void operator()(std::vector<ChannelScale>& scales, std::int64_t count) {
     for (std::int64_t index = 0; index < count; ++index) {
       StoredScale stored{};
@@ -111,7 +125,8 @@ void for_each_array(AnyNetwork& network, Visit& visit) {
   };
   for (auto* layers : {&network.layers, &network.own_classifier}) {
     for (auto& layer : *layers) {
-      visit(layer.weights, weight_count(network, layer));
+      const std::int64_t weights = weight_count(network, layer);
+      layer.wide_weights ? visit.copy(layer.weights, weights) : visit(layer.weights, weights);
       visit(layer.scales, scale_count(layer));
       if (layer.table) visit(layer.table->entries, 256);
       if (layer.kind == LayerKind::kLstm) visit_lstm(layer.cell);
@@ -124,6 +139,8 @@ void for_each_array(AnyNetwork& network, Visit& visit) {
   visit(classifier.positions, network.classifier_inputs() * bytes);
   visit(classifier.levels, kHdLevels * bytes);
   visit(classifier.exemplars, classifier.classes * bytes);
+  visit.copy(network.forecaster.gates, gate_weights(network));
+  visit.copy(network.forecaster.dense, dense_weights(network));
 }
 
 std::uint64_t checksum_of(std::string_view file) {

@@ -5,6 +5,7 @@
 #include "model/base/csv_table.hpp"
 #include "model/media/clips.hpp"
 #include "model/network/evaluation.hpp"
+#include "model/network/forecast.hpp"
 #include "model/network/sample_table.hpp"
 #include "model/network/seeded.hpp"
 
@@ -31,7 +32,10 @@ class Pictures : public SampleSource {
 class GeneratedRows : public SampleSource {
  public:
   explicit GeneratedRows(const Network& network) : network_(network) {}
-  std::optional<Bytes> next() override { return seeded_input(network_, taken_++); }
+  std::optional<Bytes> next() override {
+    return network_.forecasts() ? bytes_of_floats(seeded_series(network_, taken_++))
+                                : seeded_input(network_, taken_++);
+  }
 
  private:
   const Network& network_;
@@ -42,7 +46,7 @@ class TableRows : public SampleSource {
  public:
   TableRows(const Network& network, const fs::path& file)
       : network_(network), table_(read_sample_table(file, network, false)) {
-    table_.note_clipping(network);
+    if (!network.forecasts()) table_.note_clipping(network);
     notes = table_.notes;
   }
 

@@ -7,6 +7,7 @@
 #include <string_view>
 
 #include "model/base/error.hpp"
+#include "model/network/forecast.hpp"
 #include "model/network/graph.hpp"
 #include "model/network/limits.hpp"
 
@@ -66,19 +67,20 @@ std::uint8_t fault_of(std::int8_t weight) {
 }
 
 void check_values(const Place& place, std::span<const std::int8_t> weights, std::int64_t weights_due,
-                  std::span<const ChannelScale> scales, std::int64_t scales_due) {
+                  std::span<const ChannelScale> scales, std::int64_t scales_due, bool wide = false) {
   place.equal("the number of weights", std::ssize(weights), weights_due);
   place.equal("the number of scales", std::ssize(scales), scales_due);
   std::uint8_t faults = 0;
   for (const std::int8_t weight : weights) faults |= fault_of(weight);
-  if (faults != 0) {
+  if (wide) place.require(std::ranges::count(weights, INT8_MIN) == 0, "a weight is -128");
+  if (faults != 0 && !wide) {
     const auto bad = std::find_if(weights.begin(), weights.end(), fault_of);
     refuse("{}: weight {} is {}, but must be 0 or a power of two up to {}", place.name, bad - weights.begin(),
            *bad, kLargestWeight);
   }
   for (const ChannelScale& scale : scales) place.within("a scale's shift", scale.shift, 0, 31);
 
-  if (weights_due <= scales_due * (limits::kWeightSum / kLargestWeight)) return;
+  if (weights_due <= scales_due * (limits::kWeightSum / (wide ? INT8_MAX : kLargestWeight))) return;
   for (auto rest = weights; !rest.empty(); rest = rest.subspan(weights_due / scales_due)) {
     std::array<std::int64_t, 2> sums{};
     for (const std::int8_t weight : rest.first(weights_due / scales_due))
@@ -198,6 +200,7 @@ void check_unused_members(const Place& place, const Layer& layer) {
   only(layer.table.has_value(), layer.has_output_stage(), "table");
   only(layer.window != Window{}, layer.kind <= LayerKind::kMaxPool, "window");
   only(layer.groups != 1, layer.kind == LayerKind::kConvolution, "groups");
+  only(layer.wide_weights, layer.kind == LayerKind::kConvolution, "wide weights");
   only(!layer.counts_padding, layer.kind == LayerKind::kAveragePool, "choice of counting its padding");
   only(!layer.further_inputs.empty(), layer.kind == LayerKind::kConcat, "further inputs");
   only(layer.sources != Sources{}, layer.kind == LayerKind::kGather, "sources");
@@ -221,7 +224,8 @@ void check_layer(const Network& network, int index, bool with_values) {
   }
   if (!with_values) return;
 
-  check_values(place, layer.weights, weight_count(network, layer), layer.scales, scale_count(layer));
+  check_values(place, layer.weights, weight_count(network, layer), layer.scales, scale_count(layer),
+               layer.wide_weights);
   if (layer.table) place.equal("the table's size", std::ssize(layer.table->entries), 256);
   if (layer.kind == LayerKind::kConstant)
     place.equal("the number of values", std::ssize(layer.values), layer.output.shape.elements());
@@ -301,10 +305,33 @@ void check_head(const Network& network) {
   place.equal("the exemplars' size in bytes", std::ssize(hd.exemplars), hd.classes * bytes);
 }
 
+void check_forecaster(const Network& network) {
+  const Place place{"the forecaster"};
+  const Forecaster& forecaster = network.forecaster;
+  const Shape& frame = network.frame.shape;
+  place.require(network.layers.empty() && network.lstm.empty() && network.classifier == Classifier{} &&
+                    network.own_classifier.empty() && !network.takes_pictures && frame.width == 1,
+                "it takes rows of numbers, and no other layers");
+  place.within("the number of hidden units", forecaster.hidden, 1, limits::kForecasterWidth);
+  place.within("the number of inputs", frame.channels, 1, limits::kForecasterWidth);
+  place.within("the number of outputs", forecaster.outputs, 1, limits::kForecasterWidth);
+  if (forecaster.centres) place.equal("the number of outputs", forecaster.outputs, frame.channels);
+  place.within("the horizon", forecaster.horizon, 1, limits::kSide);
+  place.require(std::isfinite(forecaster.step) && forecaster.step > 0, "the step must be a positive number");
+  if (forecaster.gates.empty() && forecaster.dense.empty()) return;
+  place.equal("the number of the gates' weights", std::ssize(forecaster.gates), gate_weights(network));
+  place.equal("the number of the dense layer's weights", std::ssize(forecaster.dense),
+              dense_weights(network));
+  for (const auto* weights : {&forecaster.gates, &forecaster.dense})
+    place.require(std::ranges::all_of(*weights, [](float weight) { return std::isfinite(weight); }),
+                  "a weight is no number");
+}
+
 }  // namespace
 
 void validate(const Network& network) {
   check_frame(network);
+  if (network.forecaster != Forecaster{}) return check_forecaster(network);
   check_cnn(network);
   check_head(network);
   const Place whole{"the network"};
@@ -323,6 +350,7 @@ void validate_last_layer(const Network& outline) {
 }
 
 bool has_values(const Network& network) {
+  if (network.forecasts()) return !network.forecaster.gates.empty();
   const bool needs_none = std::all_of(network.layers.begin(), network.layers.end(),
                                       [](const Layer& layer) { return layer.keeps_range(); });
   return (needs_none || cnn_has_values(network)) && (!network.has_classifier() || head_has_values(network));

@@ -8,6 +8,7 @@
 #include "model/compiler/slices.hpp"
 #include "model/power/logic_events.hpp"
 #include "model/power/sram.hpp"
+#include "model/power/stream_events.hpp"
 
 namespace hydrate {
 namespace {
@@ -36,6 +37,10 @@ EnergyModel::EnergyModel(const Design& design, const Technology& technology)
   // The main memory's banks may be of two kinds, which share its accesses by their numbers.
   std::map<std::pair<int, RamUse::Holds>, std::vector<RamUse>> main_memories;
   for (const RamUse& ram : rams_of(design)) {
+    if (design.stream.enabled) {
+      add_scaled(stream_memories_, memory_rate(ram), ram.frame_accesses * ram.width_bits / 8);
+      continue;
+    }
     auto& kinds = main_memories[{ram.engine, ram.holds}];
     if (kinds.empty() || kinds.front().name == ram.name) kinds.push_back(ram);
   }
@@ -121,11 +126,14 @@ std::vector<Term> EnergyModel::working(int engine, const Activity& counted,
                                        const std::optional<Operands>& operands, double real_weights) const {
   std::vector<Term> terms;
   const Activity activity = without_estimated(engine, counted, terms);
-  for (const auto& [key, count, in_lanes] : logic_events(design_, engine, activity, operands, real_weights)) {
+  for (const auto& [key, count, in_lanes] :
+       design_.stream.enabled ? stream_events(design_, activity)
+                              : logic_events(design_, engine, activity, operands, real_weights)) {
     if (computes_in_memory(engine) && (in_lanes || key == "logic.parameter_flip_pj")) continue;
     terms.push_back(term(in_lanes ? Drain::kLanes : Drain::kLogic, "events", key, count));
   }
 
+  if (design_.stream.enabled) add_scaled(terms, stream_memories_, stream_frames(design_, activity));
   // Most of what an engine with tables reads from DRAM is weights.
   const auto& [memories, clock] = rates_[engine];
   const auto& [data, tables, sums] = memories;

@@ -66,7 +66,8 @@ class EnergyModel {
   const Design& design_;
   const Technology& technology_;
   Resources resources_;
-  std::vector<Rates> rates_;  // per engine
+  std::vector<Rates> rates_;           // per engine
+  std::vector<Term> stream_memories_;  // for one frame
 };
 
 }  // namespace hydrate

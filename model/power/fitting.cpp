@@ -58,14 +58,19 @@ std::vector<Shortage> size_shortages(const Design& design, const Resources& reso
                      fmt::format("It needs {:.0f} {}, {:.0f} of them in {}, and the part {}: {}.", needed,
                                  name, largest.cost.*member, largest.name, limit, advice)});
   };
-  const std::string fewer_lanes = "lower nnpe.units, nnpe.lanes or lstm.lanes";
-  const bool can_share = design.lane.type == LaneType::kInt8 && design.lane.units_per_multiplier == 1;
+  const bool streams = design.stream.enabled;
+  const std::string fewer_lanes = !streams                      ? "lower nnpe.units, nnpe.lanes or lstm.lanes"
+                                  : design.stream.units.empty() ? "lower stream.target_fps"
+                                                                : "lower stream.units or stream.lanes";
+  const bool can_share =
+      design.lane.type == LaneType::kInt8 && design.lane.units_per_multiplier == 1 && !streams;
   compare("dsps", "DSPs", &Cost::dsps, device.dsps, "ceiling.blocks",
           can_share ? "set lane.units_per_multiplier = 2, or " + fewer_lanes : fewer_lanes);
   compare("luts", "LUTs", &Cost::luts, device.luts, "ceiling.logic", fewer_lanes);
   compare("flip_flops", "flip-flops", &Cost::flip_flops, device.flip_flops, "ceiling.logic", fewer_lanes);
   compare("block_rams", "block RAMs", &Cost::block_rams, device.block_rams, "ceiling.blocks",
-          block_ram_advice(design, resources, technology));
+          streams ? "lower stream.batch, or take a smaller network or fewer bits"
+                  : block_ram_advice(design, resources, technology));
   compare("ultra_rams", "UltraRAMs", &Cost::ultra_rams, device.ultra_rams, "ceiling.blocks",
           ultra_ram_advice(design, device));
   return found;

@@ -7,17 +7,15 @@
 #include "model/base/numbers.hpp"
 #include "model/compiler/slices.hpp"
 #include "model/design/buffer_shape.hpp"
-#include "model/power/lane_parts.hpp"
+#include "model/design/stage_sizes.hpp"
+#include "model/power/part_list.hpp"
 
 namespace hydrate {
 namespace {
 
-using Holds = RamUse::Holds;
-using Parameters = decltype(Part::parameters);
-
-class Inventory {
+class Inventory : public PartList {
  public:
-  explicit Inventory(const Design& design) : design_(design) {
+  explicit Inventory(const Design& design) : PartList(design) {
     add("hydrate", {{"LSTM_LAYERS", design.lstm_layers()}});
     add("clock_gate", {}, design.engines());
     add("axi_interconnect", {{"MASTERS", design.engines()},
@@ -30,48 +28,13 @@ class Inventory {
     add_post();
   }
 
-  std::vector<PartUse> parts;
-  std::vector<RamUse> rams;
-
  private:
-  void add(const char* module, Parameters parameters, std::int64_t count = 1) {
-    parts.push_back({{module, std::move(parameters)}, engine_, count});
-  }
-
   void begin_engine(const char* module, Parameters parameters) {
     ++engine_;
     const Parameters dma{{"BUS_BYTES", bus_}, {"BURST_BYTES", design_.bus.burst_bytes}};
     parameters.insert(dma.begin(), dma.end());
     add(module, std::move(parameters));
     add("engine_shell", dma);
-  }
-
-  void add_ram(RamUse ram) {
-    if (ram.count == 0) return;
-    ram.engine = engine_;
-    ram.words = std::max<std::int64_t>(2, ram.words);
-    if (ram.lane_bits == 0) ram.lane_bits = ram.width_bits;
-    if (ram.used_bits == 0) ram.used_bits = ram.width_bits;
-    parts.push_back({part_of(ram), engine_, ram.count});
-    rams.push_back(std::move(ram));
-  }
-
-  void add_stream_ram(const char* name, Holds holds, std::int64_t row_bytes, std::int64_t rows,
-                      bool ultra = false) {
-    add("stream_ram", {{"BUS_BYTES", bus_}, {"ROW_BYTES", row_bytes}, {"ROWS", rows}, {"ULTRA", ultra}});
-    const std::int64_t bank_bytes = std::clamp<std::int64_t>(row_bytes, 8, bus_);
-    add_ram({.name = name,
-             .holds = holds,
-             .count = std::max(row_bytes, bus_) / bank_bytes,
-             .width_bits = 8 * bank_bytes,
-             .words = ceil_div(rows, ceil_div(bus_, row_bytes)),
-             .used_bits = 8 * std::min(row_bytes, bank_bytes),
-             .ultra = ultra});
-  }
-
-  void add_output_buffer(std::int64_t item_bytes, std::int64_t items) {
-    add("output_buffer", {{"BUS_BYTES", bus_}, {"ITEM_BYTES", item_bytes}, {"ITEMS", items}});
-    add_ram({.name = "outputs", .width_bits = 8 * bus_, .words = ceil_div(items * item_bytes, bus_)});
   }
 
   // Of weights and of scales.
@@ -101,10 +64,7 @@ class Inventory {
   }
 
   void add_lanes(int units, int lanes, int units_per_multiplier) {
-    for (PartUse use : lane_parts(design_, units, lanes, units_per_multiplier)) {
-      use.engine = engine_;
-      parts.push_back(std::move(use));
-    }
+    add_vector_units(units, lanes, units_per_multiplier);
     add("output_stage", {}, units);
   }
 
@@ -262,19 +222,22 @@ class Inventory {
     add_output_buffer(4, 5);
   }
 
-  const Design& design_;
-  const std::int64_t bus_ = design_.bus_bytes();
   const std::int64_t element_ = design_.activation_bytes();
   const std::int64_t lane_type_ = static_cast<int>(design_.lane.type);
-  int engine_ = kBusBlock;
 };
+
+PartList list_of(const Design& design) {
+  return design.stream.enabled ? stream_parts(design) : PartList(Inventory(design));
+}
 
 }  // namespace
 
 bool is_part(const std::string& module) {
   static const std::set<std::string> flattened{
-      "delay_line", "countdown", "fifo",           "burst_splitter", "dma_reader",      "dma_writer",
-      "arbiter",    "nnpe_pool", "nnpe_sequencer", "nnpe_windows",   "engine_registers"};
+      "delay_line",       "countdown",   "fifo",         "burst_splitter", "dma_reader",
+      "dma_writer",       "arbiter",     "nnpe_pool",    "nnpe_sequencer", "nnpe_windows",
+      "engine_registers", "stream",      "stream_units", "stream_endings", "stream_parameters",
+      "loop_counter",     "adder_level", "fixed_tanh"};
   return !flattened.contains(module);
 }
 
@@ -284,11 +247,16 @@ Part part_of(const RamUse& ram) {
       {{"WIDTH", ram.width_bits}, {"WORDS", ram.words}, {"LANE_BITS", ram.lane_bits}, {"ULTRA", ram.ultra}}};
 }
 
-std::vector<PartUse> parts_of(const Design& design) { return Inventory(design).parts; }
+std::vector<PartUse> parts_of(const Design& design) { return list_of(design).parts; }
 
-std::vector<RamUse> rams_of(const Design& design) { return Inventory(design).rams; }
+std::vector<RamUse> rams_of(const Design& design) { return list_of(design).rams; }
 
 int lanes_of(const Design& design, int engine) {
+  if (design.stream.enabled) {
+    int lanes = 0;
+    for (const StreamStage& stage : design.stream.stages) lanes += StageSizes{design, stage}.lanes();
+    return design.has_engine(engine) ? lanes : 0;
+  }
   if (engine == Design::kNnpeEngine) return design.nnpe.units * design.nnpe.lanes;
   const int layer = engine - Design::lstm_engine(0);
   return layer >= 0 && layer < design.lstm_layers() ? design.lstm.lanes[layer] : 0;

@@ -47,6 +47,7 @@ struct RamUse {
   std::int64_t lane_bits = 0;  // that one write enable covers
   std::int64_t used_bits = 0;  // of a word that is read, those that the counters count
   bool ultra = false;
+  double frame_accesses = 0;  // in a stream: to all of them, for each frame
 
   std::int64_t bytes() const { return width_bits * words / 8; }  // of each
 };

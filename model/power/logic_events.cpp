@@ -105,7 +105,7 @@ constexpr auto kSharedEvents = std::to_array<EventKind>({
 struct TypicalFlips {
   double activation, weight, product, product_of_still_weight, sum;
 };
-constexpr std::array<TypicalFlips, kLaneTypeNames.size()> kTypicalFlips{{
+constexpr std::array<TypicalFlips, kSharedLaneTypes> kTypicalFlips{{
     {2.25, 1.89, 6.38, 3.89, 7.95},
     {2.25, 3.28, 5.56, 3.55, 7.95},
     {3.07, 2.81, 4.21, 3.16, 5.67},
@@ -116,7 +116,7 @@ constexpr std::array<TypicalFlips, kLaneTypeNames.size()> kTypicalFlips{{
 struct HeldFlips {
   double activation, product, sum;
 };
-constexpr std::array<HeldFlips, kLaneTypeNames.size()> kHeldFlips{{
+constexpr std::array<HeldFlips, kSharedLaneTypes> kHeldFlips{{
     {2.02, 3.58, 5.85},
     {2.02, 3.24, 5.85},
     {},
@@ -244,7 +244,7 @@ double partial_sums(const Design& design, const Activity& activity) {
 
 std::vector<LogicCoefficient> logic_coefficients() {
   std::vector<LogicCoefficient> coefficients;
-  for (const char* lane_type : kLaneTypeNames) {
+  for (const char* lane_type : std::span(kLaneTypeNames).first(kSharedLaneTypes)) {
     for (const EventKind& kind : kLaneEvents) coefficients.push_back({key_of(lane_type, kind), kind.meaning});
   }
   for (const EventKind& kind : kSharedEvents) coefficients.push_back({key_of(kind), kind.meaning});

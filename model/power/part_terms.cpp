@@ -16,7 +16,8 @@ class Sizes {
   explicit Sizes(const Part& of) : part(of) {}
   double operator[](const std::string& name) const { return static_cast<double>(part[name]); }
   double above(const std::string& name, int least) const { return part[name] > least ? 1 : 0; }
-  double is_fp32() const { return part["LANE_TYPE"] == static_cast<int>(LaneType::kFp32) ? 1 : 0; }
+  double is(const std::string& name, auto kind) const { return part[name] == static_cast<int>(kind) ? 1 : 0; }
+  double is_fp32() const { return is("LANE_TYPE", LaneType::kFp32); }
 
   const Part& part;
 };
@@ -134,6 +135,62 @@ PartTerms tree_adder(const Sizes& size) {
   return {1, size["BITS"], adders, adders * size["BITS"], adders * size["CARRIES"]};
 }
 
+PartTerms stream_windows(const Sizes& size) {
+  return {1, index_bits(size["IN_HEIGHT"] + size["KERNEL_HEIGHT"] + size["RING_ROWS"]),
+          index_bits(size["IN_WIDTH"]), index_bits(size["KERNEL_HEIGHT"] * size["KERNEL_WIDTH"])};
+}
+
+PartTerms stream_matrix(const Sizes& size) {
+  const bool recurs = size.is("ENDING", Ending::kCells) > 0;
+  const double pixel = size["IN_BITS"] * (size["IN_CHANNELS"] + (recurs ? size["OUT_CHANNELS"] : 0));
+  const double vector = std::min(pixel, size["IN_BITS"] * size["LANES"]);
+  return {1,
+          pixel,
+          vector,
+          size["OUT_BITS"] * (size["LAST"] > 0 ? size["UNITS"] : size["OUT_CHANNELS"]),
+          size["TAP_SCALES"],
+          index_bits(size["TAPS"] * pixel / vector * size["OUT_CHANNELS"] / size["UNITS"]),
+          size.is("ENDING", Ending::kScaled) * size["UNITS"],
+          size.is("ENDING", Ending::kCells),
+          size.is_fp32() * vector};
+}
+
+// A fixed lane's DSP block is a term of its own, so that their number comes out whole.
+PartTerms dot_unit(const Sizes& size) {
+  const double lanes = size["LANES"], bits = size["IN_BITS"], wide = size.above("IN_BITS", 1);
+  const double ternary = size.is("LANE_TYPE", LaneType::kTernary),
+               signs = size.is("LANE_TYPE", LaneType::kBinary) + ternary;
+  const double booth = size.is("LANE_TYPE", LaneType::kBooth), fixed = size.is("LANE_TYPE", LaneType::kFixed);
+  return {size["SUM_BITS"],
+          signs * lanes * (1 - wide),
+          signs * lanes * wide,
+          signs * lanes * wide * bits,
+          ternary * lanes * bits,
+          size["SCALES"] * size["SUM_BITS"],
+          booth * (lanes - 1) * (bits + 9),
+          fixed * lanes,
+          fixed * (lanes - 1) * bits};
+}
+
+PartTerms thresholds(const Sizes& size) {
+  const double count = std::exp2(size["OUT_BITS"]) - 1;
+  return {size["OUT_BITS"], count, count * size["SUM_BITS"]};
+}
+
+const std::map<std::string, PartTerms (*)(const Sizes&)>& stream_rules() {
+  // clang-format off
+  static const std::map<std::string, PartTerms (*)(const Sizes&)> all{
+      {"stream_windows", stream_windows}, {"stream_matrix", stream_matrix}, {"dot_unit", dot_unit}, {"thresholds", thresholds},
+      {"hydrate_stream",   [](const Sizes& size) { return PartTerms{1, size["BUS_BYTES"], size["STAGES"]}; }},
+      {"stream_source",    [](const Sizes& size) { return PartTerms{1, index_bits(size["HEIGHT"] * size["WIDTH"])}; }},
+      {"stream_pool",      [](const Sizes& size) { return PartTerms{1, size["CHANNELS"], size["CHANNELS"] * size["BITS"]}; }},
+      {"booth_multiplier", [](const Sizes& size) { return PartTerms{1, size["X_BITS"]}; }},
+      {"fixed_cell",       [](const Sizes& size) { return PartTerms{1, size["VALUE_BITS"], size["GROUPS"]}; }},
+  };
+  // clang-format on
+  return all;
+}
+
 const std::map<std::string, PartTerms (*)(const Sizes&)>& rules() {
   // clang-format off
   static const std::map<std::string, PartTerms (*)(const Sizes&)> all{
@@ -161,11 +218,16 @@ const std::map<std::string, PartTerms (*)(const Sizes&)>& rules() {
 
 }  // namespace
 
-PartTerms size_terms(const Part& part) { return rules().at(part.module)(Sizes(part)); }
+bool is_stream_part(const std::string& module) { return stream_rules().contains(module); }
+
+PartTerms size_terms(const Part& part) {
+  return (is_stream_part(part.module) ? stream_rules() : rules()).at(part.module)(Sizes(part));
+}
 
 PartTerms path_terms(const Part& part) {
   const Sizes size(part);
   if (part.module == "hydrate") return {1};
+  if (part.module == "hydrate_stream") return {1, size.is("LANE_TYPE", LaneType::kFixed), size.is_fp32()};
   // The decoder counts its bits in at most 16 groups, which grow only beyond 512 bits.
   if (part.module == "hd_decoder") return {1, doublings_above(size["BITS"], 512)};
   if (part.module == "pre" || part.module == "hd" || part.module == "post")
@@ -177,6 +239,7 @@ PartTerms path_terms(const Part& part) {
 std::vector<std::string> part_modules() {
   std::vector<std::string> modules;
   for (const auto& [module, rule] : rules()) modules.push_back(module);
+  for (const auto& [module, rule] : stream_rules()) modules.push_back(module);
   return modules;
 }
 

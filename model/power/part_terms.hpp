@@ -18,5 +18,7 @@ PartTerms size_terms(const Part& part);
 PartTerms path_terms(const Part& part);
 
 std::vector<std::string> part_modules();
+// Of rtl/stream, which has a fit of its own.
+bool is_stream_part(const std::string& module);
 
 }  // namespace hydrate

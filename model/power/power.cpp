@@ -8,7 +8,7 @@ namespace {
 // Buffers hide from a short run that its camera is too fast, so the design's own period is a floor.
 double cycles_per_frame(const Measurement& run) {
   const double sent_per_frame = static_cast<double>(run.frames + run.dropped_frames) / run.frames;
-  return std::max<double>(run.frame_period * sent_per_frame, run.shortest_period);
+  return std::max<double>(run.frame_period * sent_per_frame, run.shortest_period) / run.period_frames;
 }
 
 void merge(std::vector<Term>& terms, Term&& term) {

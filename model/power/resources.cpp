@@ -90,8 +90,15 @@ class Sizer {
 
 }  // namespace
 
+void require_stream_fit(const Technology& technology) {
+  if (technology.stream_fit.command.empty())
+    refuse("the technology {} has no coefficients for streams: 'hydrate synth --fit --streams' makes them",
+           technology.name);
+}
+
 Resources estimate_resources(const Design& design, const Technology& technology) {
   check_estimates(design, technology);
+  if (design.stream.enabled) require_stream_fit(technology);
   Sizer sizer(design, technology);
   for (const PartUse& use : parts_of(design)) sizer.add(use);
   for (const RamUse& ram : rams_of(design)) sizer.add(ram);

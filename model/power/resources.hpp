@@ -41,4 +41,6 @@ Resources estimate_resources(const Design& design, const Technology& technology)
 Design with_clock(Design design, const Technology& technology);
 Design with_clock(const Design& design);  // in its own technology
 
+void require_stream_fit(const Technology& technology);
+
 }  // namespace hydrate

@@ -34,13 +34,14 @@ void append_code(std::string_view text, std::string& code) {
 
 }  // namespace
 
-std::string rtl_digest(const fs::path& folder) {
+std::string rtl_digest(const fs::path& folder, bool with_streams) {
   std::error_code error;
   std::set<fs::path> files;
   for (const auto& entry : fs::recursive_directory_iterator(folder, error)) {
     const fs::path& path = entry.path();
     const bool is_source = path.extension() == ".sv" || path.extension() == ".svh";
-    if (is_source && *path.lexically_relative(folder).begin() != "checks") files.insert(path);
+    const fs::path block = *path.lexically_relative(folder).begin();
+    if (is_source && block != "checks" && (with_streams || block != "stream")) files.insert(path);
   }
   if (error) refuse("{}: cannot be read: {}", folder.string(), error.message());
   std::string code;
@@ -48,12 +49,15 @@ std::string rtl_digest(const fs::path& folder) {
   return hash_of(code);
 }
 
-std::vector<std::string> stale_fits(const Technology& technology, const std::string& digest) {
+std::vector<std::string> stale_fits(const Technology& technology, const std::string& digest,
+                                    const std::string& stream_digest) {
   std::vector<std::string> stale;
   for (const auto& [name, fit] :
        {std::pair{"parts", &technology.parts_fit}, {"energy", &technology.energy_fit}}) {
     if (!fit->rtl_digest.empty() && fit->rtl_digest != digest) stale.emplace_back(name);
   }
+  if (!stream_digest.empty() && technology.stream_fit.rtl_digest != stream_digest)
+    stale.emplace_back("stream");
   return stale;
 }
 

@@ -5,6 +5,7 @@
 #include <utility>
 
 #include "model/base/error.hpp"
+#include "model/power/stream_events.hpp"
 #include "model/power/technology_keys.hpp"
 
 namespace hydrate {
@@ -92,11 +93,13 @@ class TechnologyReader {
                               {"parts_fit.rtl_digest", &technology_.parts_fit.rtl_digest},
                               {"energy_fit.command", &technology_.energy_fit.command},
                               {"energy_fit.rtl_digest", &technology_.energy_fit.rtl_digest},
+                              {"stream_fit.command", &technology_.stream_fit.command},
+                              {"stream_fit.rtl_digest", &technology_.stream_fit.rtl_digest},
                               {"device.part", &part_}}) {
       if (given(name)) keys.push_back({name, text, {}, ""});
     }
     for (const auto& [name, range, meaning] : known_) {
-      if (whole_ || given(name))
+      if ((whole_ && !name.starts_with(kStreamEvent)) || given(name))
         keys.push_back({name, &technology_.coefficients[name].value, range, meaning});
     }
     return keys;

@@ -30,6 +30,7 @@ struct Technology {
   };
   Fit parts_fit;
   Fit energy_fit;
+  Fit stream_fit;  // of both, for the modules that only streams have; a technology may lack it
 
   struct Device {
     std::string part;  // as Vivado names it

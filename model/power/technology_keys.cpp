@@ -5,7 +5,7 @@
 #include <numeric>
 
 #include "model/base/error.hpp"
-#include "model/power/logic_events.hpp"
+#include "model/power/stream_events.hpp"
 
 namespace hydrate {
 namespace {
@@ -94,7 +94,9 @@ const char* unit_of(const std::string& key) {
 std::vector<CoefficientKey> coefficient_keys(bool is_fpga) {
   auto keys = shared_keys();
   for (auto& key : is_fpga ? fpga_keys() : asic_keys()) keys.push_back(std::move(key));
-  for (const auto& [key, meaning] : logic_coefficients()) keys.push_back({key, or_zero(1e-9, 1e5), meaning});
+  for (const auto& list : {logic_coefficients(), stream_coefficients()}) {
+    for (const auto& [key, meaning] : list) keys.push_back({key, or_zero(1e-9, 1e5), meaning});
+  }
   return keys;
 }
 

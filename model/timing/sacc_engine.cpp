@@ -11,13 +11,6 @@
 
 namespace hydrate {
 
-int sacc_latency(const Design::Lane& lane, int lanes) {
-  const auto log2 = [](int value) { return std::countr_zero(static_cast<unsigned>(value)); };
-  if (lane.type == LaneType::kFp32) return 5 + 4 * log2(lanes);
-  const int terms = shifts(lane.type) ? lanes / 4 : lanes;
-  return 2 + static_cast<int>(ceil_div(log2(terms), log2(lane.tree_fan_in)));
-}
-
 void Parameters::refresh() {
   const std::uint64_t hash = XXH3_64bits(bytes.data(), bytes.size());
   if (hash != hash_) kernels_.clear();

@@ -6,14 +6,12 @@
 #include <vector>
 
 #include "model/compiler/parameter_layout.hpp"
+#include "model/design/stage_sizes.hpp"
 #include "model/kernels/convolution.hpp"
 #include "model/kernels/float_convolution.hpp"
 #include "model/timing/engine.hpp"
 
 namespace hydrate {
-
-// Cycles from a SACC unit's last vector to its sum: the lanes, the adder tree and the accumulator.
-int sacc_latency(const Design::Lane& lane, int lanes);
 
 // A weight matrix's bytes as an engine last read them, and the kernels decoded from those bytes.
 class Parameters {

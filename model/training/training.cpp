@@ -6,11 +6,8 @@
 #include <bit>
 #include <cmath>
 
-#include "model/base/digest.hpp"
 #include "model/base/error.hpp"
-#include "model/base/files.hpp"
 #include "model/import/accuracy.hpp"
-#include "model/import/parallel.hpp"
 #include "model/import/rounding.hpp"
 #include "model/learning/scores.hpp"
 #include "model/network/metadata.hpp"
@@ -22,13 +19,7 @@
 namespace hydrate::training {
 namespace {
 
-namespace fs = std::filesystem;
-
-int epochs_for(const Settings& settings, std::int64_t examples) {
-  constexpr std::int64_t kEpochs = 6, kLeastSteps = 100;
-  if (settings.epochs > 0) return settings.epochs;
-  return static_cast<int>(std::max(kEpochs, ceil_div(kLeastSteps, ceil_div(examples, settings.batch))));
-}
+constexpr int kUsualBatch = 32, kUsualEpochs = 6;
 
 void describe_features(Job& job, std::span<const Steps> features) {
   std::vector<double> sums(job.network.features());
@@ -49,19 +40,13 @@ void describe_features(Job& job, std::span<const Steps> features) {
   job.spread = std::sqrt(std::max(squares / (count * std::size(sums)), 1.0));
 }
 
-// Named by all that the training depends on, so that only the same job resumes from it.
-fs::path checkpoint_of(const Job& job, const Material& material, const Request& request) {
-  const auto& [epochs, batch, rate, distillation, bit_weight, seed, trackers, whole] = job.settings;
-  const Network& network = job.network;
-  std::string text = fmt::format("{} {} {} {} {} {} {} {} {} {} {}x{} {} {}", HYDRATE_VERSION, epochs, batch,
-                                 rate, distillation, bit_weight, seed, trackers, whole,
-                                 digest_of_cnn(network), request.camera.width, request.camera.height,
-                                 request.teacher ? request.teacher->digest : "", fmt::join(job.labels, ","));
+std::string subject_of(const Network& network, const Material& material, const Request& request) {
+  std::string text =
+      fmt::format("{} {}x{} {} {}", digest_of_cnn(network), request.camera.width, request.camera.height,
+                  request.teacher ? request.teacher->digest : "", fmt::join(material.data.labels, ","));
   text += write_metadata({.lstm = network.lstm, .window = network.window, .spacing = network.spacing});
   for (const Clip& clip : material.clips) text += clip.digest;
-  std::error_code ignored;  // writing names the cause
-  fs::create_directories(cache_folder() / "training", ignored);
-  return cache_folder() / "training" / hash_of(text);
+  return text;
 }
 
 LayerBits bits_of(const std::string& name, const TrainedLayer& layer) {
@@ -126,7 +111,9 @@ double Trained::mean_bits() const {
 void check_trainable(const Network& network, const Request& request) {
   if (!network.is_video_pipeline()) {
     refuse(
-        "{}: is no video pipeline, and so has no LSTM to train; 'hydrate enroll' teaches any network classes",
+        "{}: is no video pipeline, and so has no LSTM to train; with a stream as its --design, its own "
+        "layers learn, "
+        "and 'hydrate enroll' teaches any network classes",
         network.name);
   }
   if (request.settings.whole && std::ranges::count(network.layers, LayerKind::kLstm, &Layer::kind) > 0)
@@ -146,30 +133,28 @@ Trained train(const Network& network, const Material& material, const std::optio
   std::optional<Examples> checks;
   if (check) checks.emplace(source, *check, progress);
 
-  Job job{network,
-          request.settings,
+  Job job{plan_for(request.settings, kUsualBatch, kUsualEpochs, material.size(),
+                   subject_of(network, material, request), progress),
+          network,
           static_cast<int>(material.data.class_names.size()),
           {material.data.labels.begin(), material.data.labels.end()}};
-  job.settings.epochs = epochs_for(request.settings, material.size());
-  job.examples = [&](auto clips, int epoch) { return examples.drawn(clips, epoch, job.settings.seed); };
+  job.examples = [&](auto clips, int epoch) { return examples.drawn(clips, epoch, request.settings.seed); };
   job.checks = checks ? std::ssize(checks->clips_of_windows()) : 0;
   job.check = [&](auto windows) { return checks->windows(windows); };
   describe_features(job, examples.features());
-  job.trackers = choose_trackers(network, examples.features(), job.settings.trackers);
+  job.trackers = choose_trackers(network, examples.features(), request.settings.trackers);
   for (const Layer& layer : network.layers) {
-    job.pruned.push_back(job.settings.whole &&
+    job.pruned.push_back(request.settings.whole &&
                          network.geometry(layer).input.channels / layer.groups % kPruningGroup == 0 &&
                          is_pruned(Floats(layer.weights.begin(), layer.weights.end())));
   }
-  job.threads = thread_count();
-  job.checkpoint = checkpoint_of(job, material, request);
-  job.progress = [&](std::int64_t done, std::int64_t steps) { progress("training", done, steps); };
-
-  Trained trained{
-      .network = network, .epochs = job.settings.epochs, .run = distil(job), .checkpoint = job.checkpoint};
+  Trained trained{.network = network,
+                  .epochs = job.plan.settings.epochs,
+                  .run = learn(job),
+                  .checkpoint = job.plan.checkpoint};
   adopt_weights(trained, job.trackers);
   Network& student = trained.network;
-  if (job.settings.whole) {
+  if (request.settings.whole) {
     student.own_classifier.clear();  // it was made for the features as they were
     const std::vector<std::int64_t> first{0};
     trained.feature_error =

@@ -78,8 +78,10 @@ module axi_interconnect #(
   assign s_axi_awready = MASTERS'(grant_write) << writer;
   assign m_axi_wdata   = s_axi_wdata[8*BUS_BYTES*m_axi_awid+:8*BUS_BYTES];
   assign m_axi_wstrb   = s_axi_wstrb[BUS_BYTES*m_axi_awid+:BUS_BYTES];
+  /* verilator lint_off WIDTH */  // a stream has fewer masters than an ID can count
   assign m_axi_wlast   = s_axi_wlast[m_axi_awid];
   assign m_axi_wvalid  = writing_q && s_axi_wvalid[m_axi_awid];
+  /* verilator lint_on WIDTH */
   assign s_axi_wready  = (writing_q ? MASTERS'(m_axi_wready) : '0) << m_axi_awid;
   assign s_axi_bresp   = m_axi_bresp;
   assign s_axi_bvalid  = MASTERS'(m_axi_bvalid) << m_axi_bid;

@@ -1,5 +1,7 @@
 #include "testbench/cosim/places.hpp"
 
+#include "model/design/stage_sizes.hpp"
+
 #include <fmt/core.h>
 
 #include "model/control/driver.hpp"
@@ -44,6 +46,15 @@ int PlaceNames::element_bytes(const Place& place) const {
 }
 
 std::string PlaceNames::element(const Place& place, bool stored, std::int64_t offset) const {
+  if (design_.stream.enabled) {
+    const StreamEnds ends(design_);
+    const StreamStage& last = design_.stream.stages.back();
+    const std::int64_t result = offset % ends.result_bytes * 8 / last.output_bits;
+    const auto [pixel, channel] =
+        std::div(result, std::int64_t{StageSizes{design_, last}.groups()} * last.units);
+    return fmt::format("the batch's frame {}, {}, pixel ({},{}), channel {}", offset / ends.result_bytes,
+                       last.name, pixel / last.output.width, pixel % last.output.width, channel);
+  }
   if (place.engine == Design::kPreEngine || place.engine == Design::kNnpeEngine) {
     const TaskInfo& task = program_.tasks[place.tag];
     const Shape& shape = network_.tensor(place.engine == Design::kPreEngine ? 0 : task.layer + 1).shape;

@@ -18,14 +18,15 @@ class RtlAccelerator : public Accelerator {
         host_(host),
         model_(library),
         apb_(model_, clock_, false),
-        pixels_(model_),
         dram_(model_, context, memory_,
               {[](const BurstRecord& /*burst*/, ByteView /*data*/) {},
-               [this](int engine, ByteView bytes) { tracers_[engine].stored(bytes); }}),
-        irq_(model_.pin("irq_o")) {
-    const int engines = context.design.engines();
-    for (int engine = 0; engine < engines; ++engine)
-      tracers_.emplace_back(model_, context, engine, engine, engines);
+               [this](int engine, ByteView bytes) { tracers_.at(engine - first_engine_).stored(bytes); }}),
+        irq_(model_.pin("irq_o")),
+        first_engine_(context.design.stream.enabled ? Design::kNnpeEngine : 0) {
+    const int engines = context.design.stream.enabled ? 1 : context.design.engines();
+    for (int place = 0; place < engines; ++place)
+      tracers_.emplace_back(model_, context, first_engine_ + place, place, engines);
+    if (context.design.has_engine(Design::kPreEngine)) pixels_.emplace(model_);
     control_.register_b_transport(this, &RtlAccelerator::on_control);
     video_.register_b_transport(this, &RtlAccelerator::on_video);
     control.bind(control_);
@@ -42,7 +43,7 @@ class RtlAccelerator : public Accelerator {
 
   void drive(Cycle now) {
     apb_.drive(now);
-    pixels_.drive();
+    if (pixels_) pixels_->drive();
     dram_.drive(now);
   }
 
@@ -65,7 +66,7 @@ class RtlAccelerator : public Accelerator {
   }
 
   void on_video(tlm::tlm_generic_payload& payload, sc_core::sc_time& /*delay*/) {
-    pixels_.begin_frame(bytes_of(payload));
+    if (pixels_) pixels_->begin_frame(bytes_of(payload));
     payload.set_response_status(tlm::TLM_OK_RESPONSE);
   }
 
@@ -76,10 +77,11 @@ class RtlAccelerator : public Accelerator {
   const RtlHost& host_;
   RtlModel model_;
   ApbTransactor apb_;
-  PixelTransactor pixels_;
+  std::optional<PixelTransactor> pixels_;
   DramTransactor dram_;
   std::vector<EngineTracer> tracers_;
   Pin irq_;
+  int first_engine_;
   std::uint32_t lines_ = 0;
 };
 

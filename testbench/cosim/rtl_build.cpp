@@ -21,6 +21,10 @@ namespace fs = std::filesystem;
 const std::string kCompilerFlags =
     "-fPIC -fvisibility=hidden -DVL_PRINTF=hydrate_printf -include ../printf.h";
 
+bool is_in_stream_folder(const RtlModule& module) {
+  return fs::exists(data_folder() / "rtl/stream" / (module.top + ".sv"));
+}
+
 std::vector<std::string> verilator_command(const RtlModule& module, const RtlOptions& options) {
   std::vector<std::string> command{"verilator", "--top-module", module.top, "-CFLAGS", kCompilerFlags};
   const auto add = [&](const char* words) {
@@ -30,6 +34,7 @@ std::vector<std::string> verilator_command(const RtlModule& module, const RtlOpt
   add("--cc --exe adapter.cpp -F rtl/hydrate.f --prefix Vtop --Mdir obj -o model.so -LDFLAGS -shared");
   add("-O3 --assert -Wno-fatal -Wno-lint -Wno-style --x-assign fast --x-initial unique --unroll-count 4096");
   add("--output-split 0 --timescale 1ns/1ns");
+  if (is_in_stream_folder(module)) add("-F rtl/stream.f");
   if (options.waves) add("--trace-fst --trace-structs --no-trace-params --trace-max-width 8192");
   if (options.coverage) add("--coverage-line");
   for (const auto& [name, value] : module.parameters) command.push_back(fmt::format("-G{}={}", name, value));

@@ -2,6 +2,7 @@
 #include <fmt/core.h>
 
 #include "model/base/error.hpp"
+#include "model/design/stage_fields.hpp"
 #include "testbench/cosim/rtl_build.hpp"
 
 namespace hydrate {
@@ -54,9 +55,27 @@ Numbers hd(const Design::Hd& keys) {
           {"DECODER_BITS", keys.decoder_bits}, {"SHARED_ENCODER", keys.shared_encoder}};
 }
 
+RtlModule stream(const Design& design, const char* top) {
+  RtlModule module{top};
+  for (const auto& [name, value] : stream_parameters(design)) module.parameters[name] = std::to_string(value);
+  std::string shapes;
+  for (const StreamStage& stage : design.stream.stages) {
+    for (const auto& field : stage_fields(design, stage))
+      shapes.insert(0, fmt::format("{:04x}", field.second));
+  }
+  const auto bits = kMostStages * kStageFieldBits * shapes.size() / 4 / design.stream.stages.size();
+  module.parameters["SHAPES"] = fmt::format("{}'h{}", bits, shapes);
+  return module;
+}
+
 }  // namespace
 
 RtlModule whole_accelerator(const Design& design) {
+  if (design.stream.enabled) {
+    RtlModule module = stream(design, "hydrate_stream");
+    add(module, {{"OUTSTANDING_READS", design.bus.outstanding_reads}});
+    return module;
+  }
   RtlModule module{"hydrate"};
   add(module, dma(design));
   add(module, {{"OUTSTANDING_READS", design.bus.outstanding_reads},
@@ -81,6 +100,9 @@ RtlModule whole_accelerator(const Design& design) {
 }
 
 RtlModule one_engine(const Design& design, int engine) {
+  if (!design.has_engine(engine))
+    refuse("design '{}' is a stream, and so has no {}", design.name, design.block_name(engine));
+  if (design.stream.enabled) return stream(design, "stream");
   RtlModule module{design.block_name(engine)};
   add(module, dma(design));
   if (engine != design.post_engine()) add(module, {{"LANE_TYPE", static_cast<int>(design.lane.type)}});

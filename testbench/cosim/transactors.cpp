@@ -49,7 +49,7 @@ EngineTracer::EngineTracer(const RtlModel& model, const Context& context, int en
       faults_(model.pin("trace_faults_o").part(place, places)),
       counters_(model.pin("trace_counters_o").part(place, places)),
       item_(model.pin("trace_item_o").part(place, places)) {
-  if (engine == Design::kNnpeEngine) {
+  if (engine == Design::kNnpeEngine && !context.design.stream.enabled) {
     layer_ = {model.pin("trace_offset_o"), model.pin("trace_bytes_o"), model.pin("trace_data_o")};
   }
   if (engine == context.design.hd_engine())

@@ -10,6 +10,7 @@
 #include "model/base/files.hpp"
 #include "model/base/process.hpp"
 #include "testbench/random/random_design.hpp"
+#include "testbench/random/random_stream.hpp"
 
 namespace hydrate {
 namespace {
@@ -45,7 +46,7 @@ std::string judge(const RegressionPlan& plan, const RandomCase& drawn, const Lim
             !json.at("faults").empty()};
   report.mixed = !blocks_of(plan, drawn.seed).contains("all");
   for (const auto& result : json.at("results"))
-    report.tied_for_best |= result.at("distance") == result.value("second_distance", -1);
+    report.tied_for_best |= result.value("distance", -2) == result.value("second_distance", -1);
   // Both sides could overlook a fault alike.
   if (report.reported_a_fault == drawn.faults.on_both_sides()) return "";
   return report.reported_a_fault ? "a fault was reported, and none was injected"
@@ -88,7 +89,10 @@ void attempt(const RegressionPlan& plan, const fs::path& folder, CaseOutcome& ou
 }  // namespace
 
 std::set<std::string> blocks_of(const RegressionPlan& plan, std::uint32_t seed) {
-  return plan.rtl_blocks.empty() ? random_mix(seed) : plan.rtl_blocks;
+  std::set<std::string> blocks = plan.rtl_blocks.empty() ? random_mix(seed) : plan.rtl_blocks;
+  if (!is_stream_seed(seed) || blocks.contains("all")) return blocks;
+  std::erase_if(blocks, [](const std::string& block) { return block != "bus" && block != "nnpe"; });
+  return blocks.empty() ? std::set<std::string>{"nnpe"} : blocks;
 }
 
 CaseOutcome run_case(const RegressionPlan& plan, std::uint32_t seed) {

@@ -9,6 +9,7 @@
 #include "model/design/buffer_shape.hpp"
 #include "model/network/evaluation.hpp"
 #include "model/network/reference.hpp"
+#include "testbench/random/random_stream.hpp"
 
 namespace hydrate {
 namespace {
@@ -161,8 +162,11 @@ Corners run_corners(const RandomCase& drawn, const CaseReport& report) {
           {"training", drawn.training_frames > 0},
           {"training with its own encoder", drawn.training_frames > 0 && !drawn.design.hd.shared_encoder},
           {"serial encoder", drawn.design.hd.encoder_bits < 8},
-          {"too fast a camera", report.dropped_frames > 0 && !report.reported_a_fault},
-          {"plain memory", drawn.plain_memory},
+          {"too fast a camera", report.dropped_frames > 0 && !report.reported_a_fault}};
+}
+
+Corners disturbance_corners(const RandomCase& drawn, const CaseReport& report) {
+  return {{"plain memory", drawn.plain_memory},
           {"bus error", drawn.faults.fail_burst.has_value()},
           {"damaged descriptor", drawn.faults.damage_descriptor.has_value()},
           {"illegal descriptor", drawn.faults.illegal_descriptor.has_value()},
@@ -174,8 +178,14 @@ Corners run_corners(const RandomCase& drawn, const CaseReport& report) {
 
 Corners corners_of(const RandomCase& drawn, const CaseReport& report) {
   Corners all;
-  for (const Corners& some : {value_corners(drawn), graph_corners(drawn.design, drawn.network),
-                              memory_corners(drawn.design, drawn.network), run_corners(drawn, report)}) {
+  std::vector<Corners> kinds{disturbance_corners(drawn, report)};
+  if (drawn.design.stream.enabled) {
+    kinds.insert(kinds.begin(), stream_corners(drawn));
+  } else {
+    kinds.insert(kinds.begin(), {value_corners(drawn), graph_corners(drawn.design, drawn.network),
+                                 memory_corners(drawn.design, drawn.network), run_corners(drawn, report)});
+  }
+  for (const Corners& some : kinds) {
     all.insert(all.end(), some.begin(), some.end());
   }
   return all;

@@ -20,7 +20,7 @@ struct CaseReport {
   bool mixed = false;
 };
 
-// Every corner by name, always in the same order, and whether the case reaches it.
+// Every corner of its kind of design by name, and whether the case reaches it.
 using Corners = std::vector<std::pair<std::string, bool>>;
 
 Corners corners_of(const RandomCase& drawn, const CaseReport& report);

@@ -5,10 +5,13 @@
 #include <cmath>
 
 #include "model/base/files.hpp"
+#include "model/compiler/folding.hpp"
+#include "model/control/stream_flow.hpp"
 #include "model/control/timing_system.hpp"
 #include "model/network/network_file.hpp"
 #include "testbench/random/dice.hpp"
 #include "testbench/random/random_design.hpp"
+#include "testbench/random/random_stream.hpp"
 #include "testbench/random/random_values.hpp"
 
 namespace hydrate {
@@ -21,6 +24,18 @@ struct Rehearsal : Observer {
     Observers observers;
     observers.add(*this);
     cycles = run_timing({drawn.design, program, false, drawn.training_frames}, camera, observers).cycles;
+  }
+
+  // Or until a stream has done one frame.
+  explicit Rehearsal(const RandomCase& drawn) {
+    const Design design = folded(drawn.design, drawn.network);
+    const Program program = compile(drawn.network, design, false);
+    const Workload workload{design, program, false};
+    Camera camera(design);
+    Observers observers;
+    observers.add(*this);
+    run_timing(workload, *make_sample_flow(workload, drawn.network, {.most = 1}, observers), camera,
+               observers);
   }
   void on_burst(const BurstRecord& burst) override {
     bursts[{burst.engine, burst.write}].push_back(burst_count++);
@@ -79,6 +94,12 @@ std::string clip_file(const std::vector<Picture>& clip) {
 RandomCase random_case(std::uint32_t seed) {
   constexpr int kSamples = 6;
   Dice dice(seed, Topic::kRun);
+  if (is_stream_seed(seed)) {
+    RandomCase drawn{random_stream(random_design(seed), seed), seed};
+    draw_stream_values(drawn, dice.size(1, 3 * drawn.design.stream.batch));
+    drawn.plain_memory = dice.one_in(6);
+    return drawn;
+  }
   RandomCase drawn{random_outline(seed), seed};
   draw_values(seed, drawn.network, random_clip(seed, drawn.design.camera, kSamples),
               drawn.design.nnpe.sparse);
@@ -96,6 +117,11 @@ void add_disturbances(RandomCase& drawn) {
   if (!with_fault && !with_rate) return;
 
   Design& design = drawn.design;
+  if (design.stream.enabled) {
+    if (with_fault) drawn.faults = draw_fault(Rehearsal(drawn), dice);
+    if (with_rate) design.camera.fps = std::min(1e6, design.clock_mhz * 1e6 / dice.size(1, 20'000));
+    return;
+  }
   const Program program = compile(drawn.network, design, false);
   const Cycle sustained = find_pace(design, program, drawn.training_frames > 0).shortest_period;
   const Cycle period = with_rate ? draw_period(design, sustained, dice) : sustained;
@@ -114,10 +140,11 @@ void add_disturbances(RandomCase& drawn) {
 
 std::vector<std::string> write_case(const RandomCase& drawn, const std::filesystem::path& folder) {
   write_file(folder / "design.toml", design_toml(drawn.design));
-  write_file(folder / "clip.ppm", clip_file(drawn.clip));
+  const std::string input = drawn.table.empty() ? "clip.ppm" : "series.csv";
+  write_file(folder / input, drawn.table.empty() ? clip_file(drawn.clip) : drawn.table);
   save_network(drawn.network, folder / "network.hyd");
 
-  std::vector<std::string> arguments{"clip.ppm", "--design", "design.toml", "--network", "network.hyd"};
+  std::vector<std::string> arguments{input, "--design", "design.toml", "--network", "network.hyd"};
   const auto add = [&](const char* option, std::optional<std::int64_t> number) {
     if (number) arguments.insert(arguments.end(), {option, std::to_string(*number)});
   };

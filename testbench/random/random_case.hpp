@@ -15,6 +15,7 @@ namespace hydrate {
 struct RandomCase : Outline {
   std::uint32_t seed = 0;
   std::vector<Picture> clip;
+  std::string table;  // in its place, for a forecaster
   bool plain_memory = false;
   Faults faults;
 };

@@ -4,13 +4,21 @@
 #include <mutex>
 
 #include "model/base/each_job.hpp"
+#include "model/compiler/folding.hpp"
 #include "testbench/cosim/rtl_build.hpp"
 #include "testbench/cosim/system.hpp"
 #include "testbench/random/case_runner.hpp"
 #include "testbench/random/random_design.hpp"
+#include "testbench/random/random_stream.hpp"
 
 namespace hydrate {
 namespace {
+
+Design hardware_of(std::uint32_t seed) {
+  if (!is_stream_seed(seed)) return random_design(seed);
+  const Outline stream = random_stream(random_design(seed), seed);
+  return folded(stream.design, stream.network);
+}
 
 class Regression {
  public:
@@ -19,7 +27,7 @@ class Regression {
   RegressionResult run() {
     constexpr std::int64_t kBatch = 64 * kSeedsPerHardware;
     // Alone, the first finds RTL that does not compile, and builds Verilator's run-time library for the rest.
-    build_parts(random_design(seed(0)), blocks_of(plan_, seed(0)), plan_.rtl, progress_);
+    build_parts(hardware_of(seed(0)), blocks_of(plan_, seed(0)), plan_.rtl, progress_);
     result_.cases.resize(plan_.cases);
     for (std::int64_t first = 0; first < plan_.cases; first += kBatch) {
       const std::int64_t count = std::min(kBatch, plan_.cases - first);
@@ -43,7 +51,7 @@ class Regression {
       if (std::ranges::none_of(modules, same)) modules.push_back(module);
     };
     for (std::int64_t index = first; index < first + count; ++index) {
-      const Design design = random_design(seed(index));
+      const Design design = hardware_of(seed(index));
       const std::set<std::string> blocks = blocks_of(plan_, seed(index));
       if (blocks.contains("all")) {
         need(whole_accelerator(design));
@@ -73,11 +81,7 @@ class Regression {
     if (outcome.result.failure.empty()) {
       result_.compared += outcome.report.compared;
       result_.cycles += outcome.report.cycles;
-      result_.corners.resize(outcome.corners.size());
-      for (std::size_t index = 0; const auto& [name, reached] : outcome.corners) {
-        result_.corners[index].first = name;
-        result_.corners[index++].second += reached ? 1 : 0;
-      }
+      for (const auto& [name, reached] : outcome.corners) result_.count_corner(name, reached ? 1 : 0);
     } else {
       ++failed_;
     }
@@ -110,11 +114,12 @@ void RegressionResult::append(const RegressionResult& later) {
   cases.insert(cases.end(), later.cases.begin(), later.cases.end());
   compared += later.compared;
   cycles += later.cycles;
-  if (corners.empty()) corners.resize(later.corners.size());
-  for (std::size_t index = 0; const auto& [name, reached] : later.corners) {
-    corners.at(index).first = name;
-    corners[index++].second += reached;
-  }
+  for (const auto& [name, reached] : later.corners) count_corner(name, reached);
+}
+
+void RegressionResult::count_corner(const std::string& name, std::int64_t reached) {
+  const auto found = std::ranges::find(corners, name, &decltype(corners)::value_type::first);
+  (found != corners.end() ? *found : corners.emplace_back(name, 0)).second += reached;
 }
 
 RegressionResult run_regression(const RegressionPlan& plan, const Progress& progress) {

@@ -48,6 +48,7 @@ struct RegressionResult {
   std::vector<CaseResult> failures() const;
   std::int64_t designs() const;
   void append(const RegressionResult& later);  // whose seeds follow
+  void count_corner(const std::string& name, std::int64_t reached);
 };
 
 // Throws ToolError where the RTL does not compile.

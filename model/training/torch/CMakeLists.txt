@@ -5,4 +5,5 @@ target_include_directories(hydrate_torch PRIVATE ${PROJECT_SOURCE_DIR})
 target_link_libraries(hydrate_torch PRIVATE torch)
 # LibTorch's headers take far longer to compile than this code, whose time is all spent in the library.
 target_compile_options(hydrate_torch PRIVATE -O0)
+target_precompile_headers(hydrate_torch PRIVATE <torch/optim/adam.h>)
 set_target_properties(hydrate_torch PROPERTIES LIBRARY_OUTPUT_DIRECTORY ${CMAKE_RUNTIME_OUTPUT_DIRECTORY})

@@ -25,6 +25,14 @@ Values under_windows(const Values& input, const Geometry& geometry, double paddi
 // To [frame][pixel][channel].
 Values by_pixel(const Values& channels_first) { return channels_first.permute({0, 2, 3, 1}).flatten(1, 2); }
 
+Values looked_up(const Values& table, const Values& bytes) {
+  const Values place = bytes.clamp(0, 255), below = place.detach().floor().clamp_max(254);
+  const Values index = below.to(torch::kLong);
+  return torch::lerp(table.take(index), table.take(index + 1), place - below);
+}
+
+}  // namespace
+
 Values convolve(const Values& input, const Geometry& geometry, const Values& weights, int groups) {
   const Window& window = geometry.window;
   const Values filters =
@@ -34,13 +42,12 @@ Values convolve(const Values& input, const Geometry& geometry, const Values& wei
                                 {window.dilation_y, window.dilation_x}, groups));
 }
 
-Values looked_up(const Values& table, const Values& bytes) {
-  const Values place = bytes.clamp(0, 255), below = place.detach().floor().clamp_max(254);
-  const Values index = below.to(torch::kLong);
-  return torch::lerp(table.take(index), table.take(index + 1), place - below);
+Values maxima(const Values& input, const Geometry& geometry) {
+  const Window& window = geometry.window;
+  return by_pixel(torch::max_pool2d(under_windows(input, geometry, -HUGE_VAL), {window.height, window.width},
+                                    {window.stride_y, window.stride_x}, 0,
+                                    {window.dilation_y, window.dilation_x}));
 }
-
-}  // namespace
 
 TorchCnn::TorchCnn(const Job& job, torch::Device device) : network_(job.network), device_(device) {
   for (const Layer& layer : network_.layers) parts_.push_back(part_of(layer, job.pruned.at(parts_.size())));
@@ -120,7 +127,6 @@ Values TorchCnn::sums(std::size_t index, const std::vector<Values>& tensors, Rol
 Values TorchCnn::output(std::size_t index, const std::vector<Values>& tensors, Role role) const {
   const Layer& layer = network_.layers[index];
   const Values &input = tensors[layer.input], &fixed = parts_[index].fixed;
-  const Window& window = layer.window;
   if (layer.kind == LayerKind::kConstant) return fixed.expand({input.size(0), -1});
   if (layer.kind == LayerKind::kGather) return torch::constant_pad_nd(input, {0, 1}).index_select(1, fixed);
   if (layer.kind == LayerKind::kConcat) {
@@ -132,9 +138,7 @@ Values TorchCnn::output(std::size_t index, const std::vector<Values>& tensors, R
     return torch::cat(shares, 2);
   }
   if (layer.kind == LayerKind::kMaxPool) {
-    return by_pixel(torch::max_pool2d(under_windows(input, network_.geometry(layer), -HUGE_VAL),
-                                      {window.height, window.width}, {window.stride_y, window.stride_x}, 0,
-                                      {window.dilation_y, window.dilation_x}));
+    return maxima(input, network_.geometry(layer));
   }
 
   const OutputStage stage = network_.output_stage(layer);

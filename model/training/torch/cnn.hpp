@@ -4,6 +4,10 @@
 
 namespace hydrate::training {
 
+// From each frame's elements to [frame][pixel][channel].
+Values convolve(const Values& input, const Geometry& geometry, const Values& weights, int groups = 1);
+Values maxima(const Values& input, const Geometry& geometry);
+
 // A network's layers, from its own weights. Values are in steps from their tensor's zero point. The ranges
 // stay: the student rounds and clips to them, and the teacher does neither.
 class TorchCnn {

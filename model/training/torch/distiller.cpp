@@ -1,16 +1,10 @@
 // The paper's equation 1. Teacher and student share their weights, which the student sees quantised.
-#include <torch/cuda.h>
-#include <torch/optim/adam.h>
-#include <torch/serialize.h>
-#include <torch/utils.h>
-
-#include <chrono>
 #include <cmath>
-#include <filesystem>
 #include <numeric>
 #include <optional>
 
 #include "model/training/torch/cnn.hpp"
+#include "model/training/torch/descent.hpp"
 
 namespace hydrate::training {
 namespace {
@@ -21,7 +15,6 @@ constexpr double kInputDropout = 0.6, kOutputDropout = 0.2;
 // Of all the units beside the trackers at once, so that the ranges must do alone.
 constexpr double kLearntDropout = 0.5;
 constexpr double kSmoothing = 0.5;  // of the labels
-constexpr double kWarmUp = 0.1;     // of the steps
 // Behind trackers a layer needs little memory of its own, and large first weights would stay as noise.
 constexpr Start kBehindTrackers{0.2, -1};
 // Times the rate: of theta, of the units beside the trackers, of an LSTM without any, and of the CNN.
@@ -30,38 +23,29 @@ constexpr double kThetaRate = 2, kBesideRate = 0.04, kPlainRate = 0.2, kCnnRate 
 // A CNN keeps every frame's tensors for the gradient, so a batch goes through it in pieces of so many frames.
 constexpr std::int64_t kCpuFrames = 12, kGpuFrames = 96;
 
-using Clock = std::chrono::steady_clock;
-using Indices = std::span<const std::int64_t>;
-
 class Distiller {
  public:
   explicit Distiller(const Job& job)
       : job_(job),
-        settings_(job.settings),
-        device_(torch::cuda::is_available() ? torch::kCUDA : torch::kCPU),
-        steps_an_epoch_(ceil_div(std::ssize(job.labels), settings_.batch)),
-        steps_(steps_an_epoch_ * settings_.epochs) {
-    seed(0);
+        settings_(job.plan.settings),
+        descent_(job.plan, std::ssize(job.labels), 2),
+        device_(descent_.device) {
     if (settings_.whole) cnn_.emplace(job, device_);
     make_lstm();
     const int hidden = job.network.lstm.back().hidden;
     head_ = (torch::randn({job.classes, hidden}) / std::sqrt(hidden)).to(device_).requires_grad_();
     head_bias_ = torch::zeros({job.classes}, device_).requires_grad_();
-    group_parameters();
   }
 
   void train(Result& result) {
-    if (std::filesystem::exists(job_.checkpoint)) resume();
-    result.resumed_steps = step();
-    // Saving takes at most a thirtieth of the time.
-    for (Clock::time_point next_save; step() < steps_;) {
-      take_step();
-      job_.progress(step(), steps_);
-      const auto now = Clock::now();
-      if (now < next_save && step() < steps_) continue;
-      save();
-      next_save = now + 30 * (Clock::now() - now);
-    }
+    const auto take_batch = [&](Indices batch, int epoch) {
+      Values losses = torch::zeros({2}, device_);
+      in_pieces(batch, [&](Indices piece) { losses += add_gradients(piece, epoch, std::ssize(batch)); });
+      for (const Values& theta : thetas_) (settings_.bit_weight * bit_loss(theta)).backward();
+      return losses;
+    };
+    result.effort =
+        descent_.run(grouped_parameters(), take_batch, [&] { std::ranges::for_each(thetas_, limit_theta); });
   }
 
   void report(Result& result) const {
@@ -80,17 +64,9 @@ class Distiller {
     });
     const std::vector<std::int64_t> first{0};
     result.student_features = values_of<float>(features(job_.examples(first, 0), first, Role::kStudent));
-    result.teacher_loss = losses_[0].item<double>();
-    result.distillation_loss = losses_[1].item<double>();
-    result.steps = steps_;
-    result.device = device_.is_cuda() ? "GPU" : "CPU";
   }
 
  private:
-  std::int64_t step() const { return step_.item<std::int64_t>(); }
-  // Chance depends on the step alone, so a resumed run repeats an unbroken one.
-  void seed(std::int64_t turn) const { torch::manual_seed(settings_.seed + 0x9E3779B97F4A7C15ULL * turn); }
-
   std::int64_t pairs() const { return std::ssize(job_.trackers.features); }
 
   void make_lstm() {
@@ -124,7 +100,7 @@ class Distiller {
     return torch::cat(ranges);
   }
 
-  void group_parameters() {
+  std::vector<Descent::Group> grouped_parameters() {
     std::vector<Values> weights{head_, head_bias_}, first, cnn;
     if (cnn_) std::tie(cnn, thetas_) = std::pair{cnn_->parameters(), cnn_->thetas()};
     for (const TorchLstm& layer : lstm_) {
@@ -132,7 +108,10 @@ class Distiller {
       for (const Values& each : layer.parameters()) (is_first ? first : weights).push_back(each);
       thetas_.push_back(layer.theta);
     }
-    adam_.emplace(std::vector<torch::optim::OptimizerParamGroup>{weights, thetas_, first, cnn});
+    return {{weights, pairs() > 0 ? 1 : kPlainRate},
+            {thetas_, kThetaRate},
+            {first, kBesideRate},
+            {cnn, kCnnRate}};
   }
 
   void in_pieces(Indices windows, const std::function<void(Indices)>& take) const {
@@ -201,82 +180,23 @@ class Distiller {
     return torch::stack(losses);
   }
 
-  void take_step() {
-    const std::int64_t now = step(), examples = std::ssize(job_.labels), turn = now % steps_an_epoch_;
-    const auto epoch = static_cast<int>(now / steps_an_epoch_);
-    seed(-1 - epoch);
-    const auto batch = values_of<std::int64_t>(torch::randperm(examples).tensor_split(steps_an_epoch_)[turn]);
-    seed(1 + now);
-    if (turn == 0) losses_.zero_();
-    for (auto& group : adam_->param_groups()) {
-      for (Values& parameter : group.params()) parameter.mutable_grad().reset();
-    }
-    in_pieces(batch, [&](Indices piece) {
-      losses_ += add_gradients(piece, epoch, std::ssize(batch)).cpu() / examples;
-    });
-    if (!losses_.isfinite().all().item<bool>()) throw std::domain_error("the loss is no longer finite");
-    for (const Values& theta : thetas_) (settings_.bit_weight * bit_loss(theta)).backward();
-
-    const double share =
-        std::min({1.0, (now + 1) / (kWarmUp * steps_), (steps_ - now) / ((1 - kWarmUp) * steps_)});
-    for (std::size_t group = 0;
-         const double factor : {pairs() > 0 ? 1 : kPlainRate, kThetaRate, kBesideRate, kCnnRate})
-      adam_->param_groups()[group++].options().set_lr(settings_.rate * factor * share);
-    adam_->step();
-    for (const Values& theta : thetas_) limit_theta(theta);
-    step_ += 1;
-  }
-
-  std::vector<Values> state() const {
-    std::vector<Values> all{step_, losses_};
-    for (const auto& group : adam_->param_groups())
-      all.insert(all.end(), group.params().begin(), group.params().end());
-    return all;
-  }
-
-  void save() const {
-    torch::serialize::OutputArchive archive;
-    for (int index = 0; const Values& values : state())
-      archive.write(std::to_string(index++), values.detach());
-    adam_->save(archive);
-    const std::string draft = job_.checkpoint + ".part";
-    archive.save_to(draft);
-    std::filesystem::rename(draft, job_.checkpoint);
-  }
-
-  void resume() {
-    torch::serialize::InputArchive archive;
-    archive.load_from(job_.checkpoint, device_);
-    for (int index = 0; const Values& values : state()) {
-      Values stored;
-      archive.read(std::to_string(index++), stored);
-      values.detach().copy_(stored);
-    }
-    adam_->load(archive);
-  }
-
   const Job& job_;
   const Settings& settings_;
+  Descent descent_;
   torch::Device device_;
-  std::int64_t steps_an_epoch_, steps_;
   std::optional<TorchCnn> cnn_;
   std::vector<TorchLstm> lstm_;
   Values head_, head_bias_;  // a linear classifier, whose place the HD classifier then takes
   std::vector<Values> thetas_;
-  std::optional<torch::optim::Adam> adam_;
-  Values step_ = torch::zeros({}, torch::kLong), losses_ = torch::zeros({2});
 };
 
 }  // namespace
 }  // namespace hydrate::training
 
 void hydrate_distil(const hydrate::training::Job& job, hydrate::training::Result& result) {
-  try {
-    torch::set_num_threads(job.threads);  // it would take half of the cores
+  hydrate::training::guarded([&] {
     hydrate::training::Distiller distiller(job);
     distiller.train(result);
     distiller.report(result);
-  } catch (const c10::Error& error) {
-    throw std::runtime_error(error.what_without_backtrace());
-  }
+  });
 }
