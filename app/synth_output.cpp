@@ -108,6 +108,7 @@ std::string verdict(const SynthResult& result) {
   std::string text = fmt::format("The slowest path allows {} MHz {}", figure(result.highest_mhz()),
                                  result.library ? fmt::format("with a margin of {:g}%", 100 * result.margin())
                                                 : "by the logic-depth rule");
+  if (result.slowness() != 1) text += fmt::format(" on a part that is {:g} times as slow", result.slowness());
   if (result.suits_technology()) {
     text += fmt::format(", so the design {} its {} MHz", result.meets_clock() ? "meets" : "misses",
                         figure(result.design.clock_mhz));

@@ -21,7 +21,9 @@ struct SynthResult {
   bool has_device() const { return !library && technology.device; }
   bool suits_technology() const { return library.has_value() != technology.is_fpga(); }
   double margin() const { return suits_technology() ? technology.value("clock.margin") : 0; }
-  double highest_mhz() const { return 1e3 / (synthesis.total().path_ns * (1 + margin())); }
+  // The rule is for one family and speed grade.
+  double slowness() const { return has_device() ? technology.value("scale.path") : 1; }
+  double highest_mhz() const { return 1e3 / (slowness() * synthesis.total().path_ns * (1 + margin())); }
   bool meets_clock() const { return highest_mhz() >= design.clock_mhz; }
 };
 

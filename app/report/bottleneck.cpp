@@ -6,6 +6,7 @@
 
 #include "app/table.hpp"
 #include "model/power/hardware.hpp"
+#include "model/design/stage_sizes.hpp"
 
 namespace hydrate {
 namespace {
@@ -33,11 +34,15 @@ Finding engine_finding(const Entry& entry, int engine) {
   const Work& work = summary.engines[engine];
   const TimeSplit time = split_time(entry, engine);
   const auto share = [&](double cycles) { return percent(cycles / work.cycles()); };
+  if (design.stream.enabled && work.stall_cycles() < kNotableLoss * work.cycles()) {
+    return {"stage", fmt::format("the stage {}, which is busy for {} of the stream's time",
+                                 design.stream.stages[busiest_stage(design)].name, share(work.busy_cycles))};
+  }
   const int lanes = lanes_of(design, engine);
 
   const auto worst = std::ranges::max_element(time.stalls) - time.stalls.begin();
   const double pooling = lanes > 0 ? time.laneless : 0;
-  const double loss = std::max({time.unfilled, pooling, time.stalls[worst]});
+  const double loss = design.stream.enabled ? time.stalls[worst] : std::max({time.unfilled, pooling, time.stalls[worst]});
   if (loss < kNotableLoss * work.cycles()) {
     if (lanes == 0)
       return {"datapath", fmt::format("the datapath of {}, which is busy for {} of its time", work.name,

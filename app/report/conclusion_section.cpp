@@ -143,6 +143,11 @@ std::vector<std::string> cautions_on(const Comparison& comparison) {
            [](const Entry& entry) { return has_estimates(entry.stated); });
   add_list("Assumed, since a result of the paper's is its input", &Entry::assumed);
   for (const Entry& entry : comparison.entries) {
+    if (entry.stated.stream.enabled) {
+      add("Timing is exact, but power is an estimate with a range. A stream's energy is the same whatever its values, and its "
+          "latency is that of a whole batch, from memory to memory.");
+      continue;
+    }
     add(fmt::format(
         "Timing is exact, but power is an estimate with a range. No values were computed, so it assumes that "
         "{:g}% of activations and {:g}% of weights are not zero.",

@@ -2,6 +2,7 @@
 
 #include "app/report/bottleneck.hpp"
 #include "app/report/sections.hpp"
+#include "app/stream_output.hpp"
 #include "app/work_table.hpp"
 
 namespace hydrate {
@@ -83,6 +84,8 @@ ReportSection utilisation_section(const Comparison& comparison) {
     section.tables.push_back(
         {{"layers " + name, entry.label() + ": a frame by layer, with stalls in cycles", true},
          work_table("Layer", entry.summary.layers, entry.summary.design)});
+    if (entry.stated.stream.enabled)
+      section.tables.push_back({{"stages " + name, entry.label() + ": the stream's stages", true}, stage_table(entry.summary.design)});
   }
   return section;
 }

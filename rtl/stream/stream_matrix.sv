@@ -87,7 +87,7 @@ module stream_matrix #(
   /* verilator lint_on UNUSEDSIGNAL */
   logic [IN_BITS*OPERANDS-1:0] operands;
   logic [VECTOR_BITS*VECTORS-1:0] padded;
-  logic [VECTOR_BITS-1:0] activations_q;
+  logic [VECTOR_BITS-1:0] chosen, activations_q;
   logic [2:0] flags_q, lane_flags_q;  // the sum begins, the sum ends, the pixel ends
   logic [6:0] scale, scale_q;
   logic chooses_q, inside_q, arrived_q, pending_q, lanes_ready, begins, awaits_state, fresh, pixel_done_q;
@@ -102,11 +102,22 @@ module stream_matrix #(
       sum_begins_q <= sum_ends;
       {vector_q, run_q, inside_q, flags_q} <= {vector, run, inside_i, sum_begins_q, sum_ends, pixel_ends};
     end
-    if (chooses_q) {activations_q, scale_q, lane_flags_q} <= {padded[VECTOR_BITS*vector_q+:VECTOR_BITS], scale, flags_q};
+    if (chooses_q) {activations_q, scale_q, lane_flags_q} <= {chosen, scale, flags_q};
     chooses_q <= step_i;
     arrived_q <= chooses_q || (arrived_q && !begins);
     pending_q <= step_i || (pending_q && !begins);
     if (clear) {sum_begins_q, chooses_q, arrived_q, pending_q} <= 4'b1000;
+  end
+
+  // An index times any other width would take a multiplier.
+  if (VECTOR_BITS == 1 << $clog2(VECTOR_BITS)) begin : shifted
+    assign chosen = padded[VECTOR_BITS*vector_q+:VECTOR_BITS];
+  end else begin : listed
+    logic [VECTOR_BITS-1:0] choices[VECTORS];
+    for (genvar index = 0; index < VECTORS; index++) begin : choice
+      assign choices[index] = padded[VECTOR_BITS*index+:VECTOR_BITS];
+    end
+    assign chosen = choices[vector_q];
   end
 
   if (TAP_SCALES == 0) begin : unscaled

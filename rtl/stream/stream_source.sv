@@ -38,11 +38,11 @@ module stream_source #(
   logic [19:0] to_request_q, to_receive_q;
   logic [27:0] beat_q;
   logic [1:0] reserved_q, filled_q;  // slots
-  logic second_slot_q, requested, received, consumed;
+  logic requests_q, last_request_q, second_slot_q, requested, received, consumed;
   logic running_q, in_row_q, step, next_row, last_column, last_row, last_tile_row, last_frame;
 
-  assign request_o = to_request_q != 0 && reserved_q != 2;
-  assign beats_o   = to_request_q == 1 ? tiles.last_beats : 28'(TILE_BEATS);
+  assign request_o = requests_q && reserved_q != 2;
+  assign beats_o   = last_request_q ? tiles.last_beats : 28'(TILE_BEATS);
   assign requested = request_o && request_ready_i;
   assign received  = tile_beat_i && beat_q == (to_receive_q == 1 ? tiles.last_beats : 28'(TILE_BEATS));
 
@@ -64,16 +64,18 @@ module stream_source #(
     reserved_q <= reserved_q + 2'(requested) - 2'(consumed);
     filled_q   <= filled_q + 2'(received) - 2'(consumed);
     if (requested) {to_request_q, address_o} <= {to_request_q - 20'd1, address_o + 32'(TILE_BEATS * BUS_BYTES)};
+    if (requested) {requests_q, last_request_q} <= {!last_request_q, to_request_q == 2};
     if (tile_beat_i) beat_q <= received ? 28'd1 : beat_q + 28'd1;
     if (received) {to_receive_q, second_slot_q} <= {to_receive_q - 20'd1, !second_slot_q};
     if (step) in_row_q <= !last_column;
     if (next_row && last_row && last_frame) running_q <= 0;
     if (start_i) begin
       {to_request_q, to_receive_q, address_o} <= {tiles.count, tiles.count, tiles.address};
+      {requests_q, last_request_q} <= {tiles.count != 0, tiles.count == 1};
       {beat_q, running_q} <= {28'd1, 1'b1};
       {reserved_q, filled_q, second_slot_q} <= 0;
     end
-    if (!rst_ni) {to_request_q, running_q, in_row_q} <= 0;
+    if (!rst_ni) {requests_q, running_q, in_row_q} <= 0;
   end
 
   stream_ram #(.BUS_BYTES(BUS_BYTES), .ROW_BYTES(PIXEL_BYTES), .ROWS(2 * TILE_PIXELS), .ULTRA(0)) slots (

@@ -91,13 +91,14 @@ module stream_windows #(
       .clk_i, .clear_i(clear), .step_i(push_i), .index_o(write_column), .last_o(last_written)
   );
 
-  logic signed [Y_BITS-1:0] now_written, now_reserved;
-  assign now_written  = written_q + Y_BITS'(push_i && last_written);
-  assign now_reserved = reserved_q + Y_BITS'(reserve_i);
+  // Both conditions come late in the cycle, so they only choose among sums.
+  function automatic logic [Y_BITS-1:0] counted(input logic [Y_BITS-1:0] count, input logic adds, input logic restarts);
+    counted = restarts ? (adds ? count + Y_BITS'(1 - IN_HEIGHT) : count - HEIGHT) : adds ? count + 1'b1 : count;
+  endfunction
 
   always_ff @(posedge clk_i) begin
-    written_q  <= next_frame ? now_written - HEIGHT : now_written;
-    reserved_q <= next_frame ? now_reserved - HEIGHT : now_reserved;
+    written_q  <= counted(written_q, push_i && last_written, next_frame);
+    reserved_q <= counted(reserved_q, reserve_i, next_frame);
     if (push_i && last_written) write_slot_q <= write_slot_q + 1'b1;
     if (step_o) in_row_q <= !next_row;
     if (next_pixel) left_q <= left_q + X_BITS'(STRIDE_X);
@@ -114,13 +115,16 @@ module stream_windows #(
 
   localparam logic [WORD_BITS-1:0] COLUMNS = WORD_BITS'((1 << COLUMN_BITS) - 1);
 
+  logic [WORD_BITS-1:0] read_word, write_word;
+  assign read_word  = WORD_BITS'(read_slot) << COLUMN_BITS | WORD_BITS'(x) & COLUMNS;
+  assign write_word = WORD_BITS'(write_slot_q) << COLUMN_BITS | WORD_BITS'(write_column);
   ram #(.WIDTH(PIXEL_BITS), .WORDS(1 << WORD_BITS), .LANE_BITS(PIXEL_BITS), .ULTRA(0)) ring (
       .clk_i,
       .read_i      (step_o),
-      .read_word_i (WORD_BITS'(read_slot) << COLUMN_BITS | WORD_BITS'(x) & COLUMNS),
+      .read_word_i (read_word),
       .data_o      (pixel_o),
       .write_i     (push_i),
-      .write_word_i(WORD_BITS'(write_slot_q) << COLUMN_BITS | WORD_BITS'(write_column)),
+      .write_word_i(write_word),
       .data_i      (pixel_i)
   );
 endmodule

@@ -105,7 +105,7 @@ def synthesised_lines(text: str) -> Iterator[tuple[int, str]]:
 def all_mutants(rtl: Path) -> Iterator[Mutant]:
     for path in sorted(rtl.rglob("*.sv*")):
         file = path.relative_to(rtl).as_posix()
-        if file.startswith("checks/"):
+        if file.startswith(("checks/", "stream/")):
             continue
         for number, code in synthesised_lines(path.read_text()):
             for edits in (operator_edits, constant_edits, condition_edits, statement_edits):

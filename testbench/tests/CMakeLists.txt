@@ -20,6 +20,6 @@ function(hydrate_tests name)
 endfunction()
 
 foreach(part kernels media network import onnx design power compiler timing tlm rtl cosim synthesis app report traces random
-        energy explore learning)
+        energy explore learning streams)
   add_subdirectory(${part})
 endforeach()
