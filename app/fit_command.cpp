@@ -98,7 +98,7 @@ Outcome fit_streams_command(const SharedOptions& shared, const Flow& flow,
                             const std::filesystem::path& output, const std::string& command_line,
                             const Progress& progress) {
   const std::string base = technology_named(shared, flow);
-  const Technology technology = open_technology(base);
+  const Technology technology = open_partial_technology(base);
   require_same_kind(technology, flow);
   const std::string digest = rtl_digest(flow.rtl_folder.value_or(data_folder() / "rtl"), true);
   TechnologyFile file{
@@ -124,7 +124,7 @@ Outcome fit_streams_command(const SharedOptions& shared, const Flow& flow,
 }
 
 Outcome held_out_streams_command(const SharedOptions& shared, const Flow& flow, const Progress& progress) {
-  const Technology technology = open_technology(technology_named(shared, flow));
+  const Technology technology = open_partial_technology(technology_named(shared, flow));
   require_same_kind(technology, flow);
   require_stream_fit(technology);
   return {MeasuredStreams("stream_held_out", flow, technology, progress)

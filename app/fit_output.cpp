@@ -23,7 +23,7 @@ std::string fit_output(const std::vector<Design>& designs, const std::vector<Syn
     const Design& design = designs[index];
     const std::string name = design.stream.enabled
                                  ? fmt::format("{} lanes for {}, {}-bit activations", design.lane_name(),
-                                               design.stream.network, design.stream.activation_bits)
+                                               design.stream.network, design.stream.stages.back().input_bits)
                                  : fmt::format("{} x {} {}, {}-bit bus", design.nnpe.units, design.nnpe.lanes,
                                                design.lane_name(), design.bus.width_bits);
     const Cost measured = syntheses[index].total();

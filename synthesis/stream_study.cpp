@@ -16,7 +16,7 @@ std::vector<LayerEnergy> measure_stream(const Design& design, const Network& net
   const StreamHost host(design, network);
   const StreamEnds ends(design);
   const int frames = design.stream.batch;
-  GateJob job{network.name,
+  GateJob job{fmt::format("{} with {} lanes", network.name, design.lane_name()),
               Design::kNnpeEngine,
               Bytes(program.memory_bytes),
               {program.cnn_tables[0], batch_descriptor(design, program, frames)}};

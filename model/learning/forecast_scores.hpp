@@ -5,7 +5,7 @@
 
 #include "model/base/progress.hpp"
 #include "model/kernels/fixed_point.hpp"
-#include "model/learning/series.hpp"
+#include "model/network/series.hpp"
 
 namespace hydrate {
 

@@ -4,7 +4,6 @@
 #include <cmath>
 
 #include "model/network/evaluation.hpp"
-#include "model/network/forecast.hpp"
 
 namespace hydrate {
 
@@ -21,7 +20,6 @@ Floats scaled_input(const Network& network, Floats numbers) {
 
 Bytes frame_of_sample(const Network& network, const Sample& sample) {
   if (const auto* picture = std::get_if<Picture>(&sample)) return frame_of(network, *picture);
-  if (network.forecasts()) return bytes_of_floats(std::get<Floats>(sample));
   return nearest_bytes(network.frame, scaled_input(network, std::get<Floats>(sample)));
 }
 

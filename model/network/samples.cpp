@@ -8,6 +8,7 @@
 #include "model/network/forecast.hpp"
 #include "model/network/sample_table.hpp"
 #include "model/network/seeded.hpp"
+#include "model/network/series.hpp"
 
 namespace hydrate {
 namespace {
@@ -42,11 +43,33 @@ class GeneratedRows : public SampleSource {
   std::int64_t taken_ = 0;
 };
 
+class SeriesWindows : public SampleSource {
+ public:
+  SeriesWindows(const Network& network, const fs::path& file)
+      : series_(read_series(file)),
+        windows_(series_, network, 0, series_.rows() + network.forecaster.horizon) {
+    notes = series_.notes;
+    if (series_.columns > network.frame.shape.channels)
+      notes.push_back(fmt::format("For each step, each of the table's {} columns is a frame of its own.",
+                                  series_.columns));
+  }
+
+  std::optional<Bytes> next() override {
+    if (taken_ == windows_.size()) return std::nullopt;
+    return bytes_of_floats(windows_.history(taken_++));
+  }
+
+ private:
+  Series series_;
+  Windows windows_;
+  std::int64_t taken_ = 0;
+};
+
 class TableRows : public SampleSource {
  public:
   TableRows(const Network& network, const fs::path& file)
       : network_(network), table_(read_sample_table(file, network, false)) {
-    if (!network.forecasts()) table_.note_clipping(network);
+    table_.note_clipping(network);
     notes = table_.notes;
   }
 
@@ -69,6 +92,7 @@ bool names_a_table(const fs::path& file) {
 }
 
 std::unique_ptr<SampleSource> open_samples(const Network& network, const std::optional<fs::path>& file) {
+  if (file && network.forecasts()) return std::make_unique<SeriesWindows>(network, *file);
   if (file && (names_a_table(*file) || !network.takes_pictures))
     return std::make_unique<TableRows>(network, *file);
   if (!network.takes_pictures) return std::make_unique<GeneratedRows>(network);

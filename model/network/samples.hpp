@@ -23,8 +23,8 @@ class SampleSource {
 bool names_a_table(const std::filesystem::path& file);
 
 // From a table of numbers, or for a network that takes pictures also from a video or an image. A table has a
-// row for each sample, or for each row of a sample. Without a file the samples are generated, and never end.
-// The network must outlive the source.
+// row for each sample, or for each row of a sample. A forecaster takes each window of a series. Without a
+// file the samples are generated, and never end. The network must outlive the source.
 std::unique_ptr<SampleSource> open_samples(const Network& network,
                                            const std::optional<std::filesystem::path>& file);
 

@@ -226,8 +226,9 @@ PartTerms size_terms(const Part& part) {
 
 PartTerms path_terms(const Part& part) {
   const Sizes size(part);
-  if (part.module == "hydrate") return {1};
-  if (part.module == "hydrate_stream") return {1, size.is("LANE_TYPE", LaneType::kFixed), size.is_fp32()};
+  if (part.module == "hydrate" || part.module == "fixed_cell") return {1};
+  if (part.module == "hydrate_stream") return {1, size.is_fp32()};
+  if (part.module == "stream_windows") return {1, size.above("KERNEL_HEIGHT", 1)};
   // The decoder counts its bits in at most 16 groups, which grow only beyond 512 bits.
   if (part.module == "hd_decoder") return {1, doublings_above(size["BITS"], 512)};
   if (part.module == "pre" || part.module == "hd" || part.module == "post")

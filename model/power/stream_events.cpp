@@ -16,7 +16,12 @@ struct StageEvent {
 
 using Of = const StageSizes&;
 
-double lane_cycles(Of stage) { return static_cast<double>(stage.pixel_cycles()) * stage.lanes(); }
+// Lanes beyond the last operand hardly switch.
+double lane_cycles(Of stage) {
+  return stage.pools() ? 0
+                       : static_cast<double>(stage.pixel_cycles()) * stage.stage.units * stage.operands() /
+                             stage.vectors();
+}
 double unit_steps(Of stage) {
   return stage.pools() ? 0 : static_cast<double>(stage.pixel_steps()) * stage.stage.units;
 }
@@ -26,7 +31,7 @@ double results(Of stage, Ending ending) {
 
 // Each lane type has its own coefficient for these.
 constexpr auto kLaneEvents = std::to_array<StageEvent>({
-    {"lane_cycle", "A cycle in which a stream's lane works", lane_cycles, true},
+    {"lane_cycle", "A cycle in which a stream's lane has an operand", lane_cycles, true},
     {"lane_bit", "Each bit of its activation",
      [](Of stage) { return lane_cycles(stage) * stage.stage.input_bits; }, true},
     {"sum_bit", "A bit of a unit's accumulator, in each step",

@@ -5,7 +5,7 @@
 
 #include "model/kernels/fixed_point.hpp"
 #include "model/learning/material.hpp"
-#include "model/learning/series.hpp"
+#include "model/network/series.hpp"
 #include "model/training/job.hpp"
 
 namespace hydrate::training {

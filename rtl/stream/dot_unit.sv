@@ -61,7 +61,7 @@ module dot_unit #(
       logic [COUNT-1:0] negative, kept;
       logic [LEAF_BITS-1:0] total;
       assign negative     = weights_i[FIRST+:COUNT];
-      assign kept         = WEIGHT_BITS == 1 ? '1 : weights_i[(WEIGHT_BITS-1)*LANES+FIRST+:COUNT];
+      assign kept         = WEIGHT_BITS == 1 ? {COUNT{1'b1}} : weights_i[(WEIGHT_BITS-1)*LANES+FIRST+:COUNT];
       assign ready[index] = 1;
 
       if (IN_BITS == 1) begin : xnors

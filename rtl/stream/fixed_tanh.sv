@@ -26,7 +26,7 @@ module fixed_tanh #(
   logic negative_q;
 
   assign size    = value_i[IN_BITS-2:0] ^ {IN_BITS - 1{value_i[IN_BITS-1]}};
-  assign limited = size[IN_BITS-2:F+2] != 0 ? '1 : size[F+1:0];
+  assign limited = size[IN_BITS-2:F+2] != 0 ? {F + 2{1'b1}} : size[F+1:0];
   assign segment = segments_i[{limited[F+1:PLACE_BITS], 5'b0}+:32];
   assign risen   = rise_q * place_q;
 

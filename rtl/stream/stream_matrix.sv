@@ -135,7 +135,7 @@ module stream_matrix #(
 
     always_ff @(posedge clk_i) begin
       if (step_i && pixel_ends) {awaits_q, last_q} <= {1'b1, last_row_i};
-      if (pixel_done_q) {awaits_q, fresh_q, state_q} <= {1'b0, last_q, last_q ? OUTPUT_BITS'(0) : output_o};
+      if (pixel_done_q) {awaits_q, fresh_q, state_q} <= {1'b0, last_q, output_o & {OUTPUT_BITS{!last_q}}};
       if (clear) {awaits_q, fresh_q, state_q} <= {2'b01, OUTPUT_BITS'(0)};
     end
   end else begin : forward

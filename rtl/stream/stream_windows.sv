@@ -40,7 +40,7 @@ module stream_windows #(
   localparam integer WORD_BITS = SLOT_BITS + COLUMN_BITS;
   localparam integer Y_BITS = $clog2(IN_HEIGHT + KERNEL_HEIGHT + STRIDE_Y + RING_ROWS + 1) + 1;
   localparam integer X_BITS = $clog2(IN_WIDTH + KERNEL_WIDTH + STRIDE_X + 1) + 1;
-  localparam logic signed [Y_BITS-1:0] HEIGHT = Y_BITS'(IN_HEIGHT), REACH = Y_BITS'(KERNEL_HEIGHT);
+  localparam logic signed [Y_BITS-1:0] HEIGHT = Y_BITS'(IN_HEIGHT);
   localparam logic signed [Y_BITS-1:0] PASSED = Y_BITS'(STRIDE_Y < KERNEL_HEIGHT ? STRIDE_Y : KERNEL_HEIGHT);
 
   /* verilator lint_off UNUSEDSIGNAL */
@@ -109,7 +109,11 @@ module stream_windows #(
     end
     if (next_frame) first_slot_q <= first_slot_q + SLOT_BITS'(IN_HEIGHT);
     if (next_row || clear) left_q <= X_BITS'(-PAD_LEFT);
-    if (next_frame || clear) {top_q, bottom_q, limit_q} <= {Y_BITS'(-PAD_TOP), REACH - Y_BITS'(PAD_TOP), Y_BITS'(RING_ROWS)};
+    if (next_frame || clear) begin
+      top_q    <= Y_BITS'(-PAD_TOP);
+      bottom_q <= Y_BITS'(KERNEL_HEIGHT - PAD_TOP);
+      limit_q  <= Y_BITS'(RING_ROWS);
+    end
     if (clear) {written_q, reserved_q, first_slot_q, write_slot_q, in_row_q} <= 0;
   end
 

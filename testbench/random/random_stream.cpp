@@ -117,8 +117,8 @@ void draw_stream_values(RandomCase& drawn, int frames) {
         return static_cast<float>(std::clamp(dice.around_zero(2 * limit), -limit, limit));
       });
   }
-  Floats row(network.frame.shape.elements());
-  for (int frame = 0; frame < frames; ++frame) {
+  Floats row(network.frame.shape.channels);
+  for (int step = 1; step < frames + network.frame.shape.height; ++step) {
     std::ranges::generate(row, [&, reach = dice.one_in(4) ? 2 * limit : 1] {
       return static_cast<float>(dice.around_zero(reach));
     });

@@ -1,4 +1,4 @@
-#include "model/learning/series.hpp"
+#include "model/network/series.hpp"
 
 #include <fmt/format.h>
 
@@ -23,7 +23,8 @@ bool begins_with_times(const NumberRows& table) {
   for (std::size_t cell = table.columns; cell < table.values.size(); cell += table.columns) {
     if (table.values[cell] <= table.values[cell - table.columns]) return false;
   }
-  return true;
+  constexpr std::size_t kLeastRows = 10;  // fewer might rise by chance
+  return table.row_numbers.size() >= kLeastRows;
 }
 
 }  // namespace
@@ -52,13 +53,13 @@ Windows::Windows(const Series& series, const Network& network, std::int64_t firs
   const std::string name = series.source.string();
   if (width_ != 1 && width_ != series.columns)
     refuse("{}: has {} columns, and network '{}' takes {}", name, series.columns, network.name, width_);
-  if (network.forecaster.outputs != width_)
+  if (end <= series.rows() && network.forecaster.outputs != width_)
     refuse("network '{}' has {} inputs and {} outputs, so it does not forecast its own input", network.name,
            width_, network.forecaster.outputs);
   if (first_ >= end_)
     refuse(
         "{}: rows {} to {} are too few, since a forecast takes {} rows of history and is for {} rows later",
-        name, first + 1, end, steps_, horizon_);
+        name, first + 1, std::min(end, series.rows()), steps_, horizon_);
 }
 
 Floats Windows::history(std::int64_t index) const {

@@ -26,7 +26,7 @@ Series read_series(const std::filesystem::path& table);
 
 // Every history whose forecast is for a row from `first` to before `end`. A forecaster of one input takes
 // each column on its own. Refuses a series that is too short, or of another width. The series must outlive
-// it.
+// it. With an `end` beyond it, only the histories may be asked for.
 class Windows {
  public:
   Windows(const Series& series, const Network& network, std::int64_t first, std::int64_t end);
