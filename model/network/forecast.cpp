@@ -58,6 +58,10 @@ ForecastFrame::ForecastFrame(const Network& network, std::span<const float> fram
   for (std::size_t i = 0; i < frame.size() && network.forecaster.centres; ++i)
     centres_[i % channels] += frame[i] / steps;
   for (std::size_t i = 0; i < frame.size(); ++i) inputs_[i] = (frame[i] - centres_[i % channels]) / step_;
+  constexpr float kMostSteps = 2;  // an outlier says little about what follows
+  if (network.forecaster.centres) {
+    for (float& input : inputs_) input = std::clamp(input, -kMostSteps, kMostSteps);
+  }
 }
 
 std::vector<std::int32_t> fixed_weights(const Network& network, std::span<const float> weights,

@@ -169,7 +169,7 @@ PartTerms dot_unit(const Sizes& size) {
           size["SCALES"] * size["SUM_BITS"],
           booth * (lanes - 1) * (bits + 9),
           fixed * lanes,
-          fixed * (lanes - 1) * bits};
+          fixed * (lanes - 1) * std::min(2 * bits, size["SUM_BITS"])};
 }
 
 PartTerms thresholds(const Sizes& size) {

@@ -83,14 +83,16 @@ void adopt(Network& network, ChainResult& result, const Precision& precision, co
                   });
 }
 
-float step_for(const Network& network, const Windows& windows) {
+float step_for(Network network, const Windows& windows, std::span<const float> values) {
+  const auto [least, most] = std::ranges::minmax(values);
+  const double span = network.forecaster.step = most - least;  // in which nothing is clipped
   double squares = 0;
   for (std::int64_t index = 0; index < windows.size(); ++index) {
     for (const ForecastFrame frame(network, windows.history(index)); const float input : frame.inputs())
       squares += input * input;
   }
   const double step =
-      kStepDeviations *
+      kStepDeviations * span *
       std::sqrt(squares / static_cast<double>(windows.size() * network.frame.shape.elements()));
   if (!std::isnormal(static_cast<float>(step)))
     refuse("the series does not vary within a window, or varies beyond what a float holds");
@@ -157,7 +159,7 @@ StreamTrained train_forecaster(Network outline, FixedFormat format, const Series
   const Windows windows(series, outline, 0, rows);
   Forecaster& forecaster = outline.forecaster;
   forecaster = {forecaster.hidden, forecaster.outputs, forecaster.horizon, true};
-  forecaster.step = step_for(outline, windows);
+  forecaster.step = step_for(outline, windows, std::span(series.values).first(rows * series.columns));
   const std::string subject = fmt::format("{} {} {} {} {}", write_metadata(outline), format.integer_bits,
                                           rows, series.columns, digest_of(series.values));
   const ForecastJob job{

@@ -64,7 +64,9 @@ class ChainLearner {
     const int outputs = geometry.output.channels,
               runs = std::max(1, tap_scale_count(job_.precision.scales, geometry));
     const bool is_last = &layer == &layers_.back();
-    const auto learnt = [&](const Values& values) { return values.to(descent_.device).requires_grad_(); };
+    const auto learnt = [&](const Values& values) {
+      return values.detach().to(descent_.device).requires_grad_();
+    };
     const Values weights =
         (2 * torch::rand({outputs, runs, geometry.weights_per_output() / runs}) - 1) * kFirstWeights;
     return {learnt(weights), learnt(weights.abs().mean(2).mean(0).unsqueeze(1) / weights.abs().mean()),

@@ -1,4 +1,4 @@
-hydrate_tests(streams hydrate_synthesis hydrate_learning hydrate_catalogue hydrate_onnx)
+hydrate_tests(streams hydrate_synthesis hydrate_learning hydrate_catalogue)
 target_sources(test_streams PRIVATE ../app/program.cpp)
 add_dependencies(test_streams hydrate)
 target_compile_definitions(test_streams PRIVATE HYDRATE_PROGRAM="$<TARGET_FILE:hydrate>")
