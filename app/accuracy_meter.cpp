@@ -13,6 +13,9 @@ namespace hydrate {
 AccuracyMeter::AccuracyMeter(const NetworkRequest& request, const std::filesystem::path& data,
                              const Progress& progress)
     : network_(open_network(request, progress)) {
+  if (network_.forecasts())
+    refuse("{}: is a forecaster, which has no accuracy; 'hydrate eval' gives its error",
+           request.name_or_file);
   if (is_untaught(network_)) {
     refuse("the network {} has seeded {}, and so no accuracy; 'hydrate train' and 'hydrate enroll' teach it",
            request.name_or_file, network_.has_classifier() ? "exemplars" : "weights");
@@ -42,7 +45,7 @@ std::vector<std::string> AccuracyMeter::notes() const {
   std::vector<std::string> notes = material_.data.notes;
   notes.push_back(
       fmt::format("The accuracy of {} is its top-1 on the {} samples of {}, through the bit-exact model, on "
-                  "any type of lane.",
+                  "any lanes that hold its values.",
                   network_.name, material_.size(), material_.data.source.filename().string()));
   if (network_.has_classifier())
     notes.back() +=

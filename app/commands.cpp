@@ -1,6 +1,7 @@
 #include "app/commands.hpp"
 
 #include "model/base/configs.hpp"
+#include "model/base/csv_table.hpp"
 #include "model/compiler/folding.hpp"
 #include "model/power/resources.hpp"
 
@@ -34,10 +35,13 @@ Design SharedOptions::shaped(Design target) const {
 
 void suit_request(NetworkRequest& request, const Design& design) {
   if (!design.stream.enabled) return;
-  request.with_values |= timing_needs_weights(design);
+  // A file's own values may be more than the lanes can hold, which even timing must find out.
+  request.with_values |=
+      timing_needs_weights(design) ||
+      plain_name(std::filesystem::path(request.name_or_file).extension().string()) == "onnx";
   request.as_forecaster = design.lane.type == LaneType::kFixed;
   request.seed = [design](Network& outline) {
-    folded(design, outline);  // refuses all but a chain
+    require_foldable(design, outline);
     seed_low_bits(outline, precision_of(design));
   };
 }

@@ -103,7 +103,7 @@ Outcome export_command(const SharedOptions& shared, const ExportOptions& options
   request.cuts_dimensions = false;
   const Network network = open_network(request, progress);
   if (network.forecasts())
-    refuse("{}: is a forecaster, whose fixed point ONNX has no operators for", shared.network);
+    refuse("{}: is a forecaster, whose fixed point ONNX has no operators for", request.name_or_file);
   if (!has_values(network))
     refuse("{}: it has sizes but no weights, so there is nothing to export", shared.network);
   const ExportedNetwork exported = export_onnx(network, options.every_layer);

@@ -145,8 +145,9 @@ std::string figure_section(const RunOutput& run) {
     table.rows[0][1] = fmt::format(
         "{} us, from a batch in memory to its last result; a frame's way through the stages takes {} us",
         figure(1e3 * summary.latency_ms), figure(1e3 * pipeline_latency_ms(design)));
-    table.rows[1][1] = fmt::format("{} fps at most; {} fps in this run, in batches of {}",
-                                   grouped(summary.max_fps), grouped(summary.fps()), design.stream.batch);
+    table.rows[1][1] = fmt::format(
+        "{} fps at most; {} fps in this run, in batches of {}", grouped(summary.max_fps),
+        grouped(summary.fps()), std::min<std::int64_t>(design.stream.batch, run.result.measurement.frames));
   }
   return '\n' + table.text();
 }

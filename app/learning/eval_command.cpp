@@ -8,6 +8,7 @@
 #include "app/network_notes.hpp"
 #include "app/write_together.hpp"
 #include "model/base/files.hpp"
+#include "model/compiler/folding.hpp"
 #include "model/import/accuracy.hpp"
 
 namespace hydrate {
@@ -42,6 +43,7 @@ Outcome eval_command(const SharedOptions& shared, const LearningOptions& options
   const Network network = part_to_score(open_network(request, progress));
   if (network.forecasts()) return eval_forecaster(shared, options, design, network, progress);
   refuse_options(options, {"--horizon", "--hold-out"}, "a classifier");
+  folded(design, network);  // refuses a stream that would not give this accuracy
   const std::vector<std::string> names = class_names_of(network);
   DataSet data = read_chosen(options.data[0], network, DataUse::kTest, options.choices);
   data.adopt_classes(names);

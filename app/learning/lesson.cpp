@@ -58,6 +58,9 @@ std::string Lesson::source() const {
 Lesson prepare_lesson(const SharedOptions& shared, const LearningOptions& options, bool renews_lstm,
                       const Progress& progress, const std::function<void(const Network&)>& vet) {
   Lesson lesson{shared.stated_design(options.design)};
+  if (lesson.design.stream.enabled)
+    refuse("design '{}' is a stream, and so has no HD classifier; 'hydrate train' teaches its network",
+           lesson.design.name);
   lesson.enrolment = options.enrolment;
   lesson.enrolment.dimensions = lesson.design.hd.dimensions;
   Network& network = lesson.network = starting_network(shared, options, lesson.design, progress);

@@ -32,8 +32,8 @@ training::StreamTrained teach_forecaster(Printout& out, Network outline, const L
   const double step = trained.network.forecaster.step, error = trained.effort.losses[0] * step * step;
   out.notes = series.notes;
   out.json = {{"rows", rows}, {"columns", series.columns}, {"step", step}, {"training_mse", error}};
-  out.add("Data", fmt::format("{}; the other {} are left to 'hydrate eval'", trained.network.origin.cnn,
-                              series.rows() - rows));
+  out.add("Data", fmt::format("{}, in {} columns; the other {} are left to 'hydrate eval'",
+                              trained.network.origin.cnn, series.columns, series.rows() - rows));
   out.add("Last loss", fmt::format("a mean squared error of {:.4g}, in the series' unit squared", error));
   return trained;
 }
@@ -113,8 +113,10 @@ Outcome train_stream(const SharedOptions& shared, const LearningOptions& options
   Printout out;
   const std::filesystem::path file = options.output.value_or("");
   const NetworkOutput output(file, shared);
-  Network outline = open_network(shared.network_request(design, false), progress);
-  folded(design, outline);  // refuses what the stream cannot run
+  NetworkRequest request = shared.network_request(design, false);
+  request.with_values = false;
+  Network outline = open_network(request, progress);
+  require_foldable(design, outline);
   training::require_component();
   const auto teach = outline.forecasts() ? teach_forecaster : teach_chain;
   training::StreamTrained trained =
@@ -139,6 +141,9 @@ Outcome eval_forecaster(const SharedOptions& shared, const LearningOptions& opti
   refuse_options(options, {"--root", "--without", "--out"}, "a forecaster");
   Printout out;
   int& horizon = network.forecaster.horizon;
+  if (network.forecaster.centres && network.origin.cnn != kSeeded &&
+      options.horizon.value_or(horizon) != horizon)
+    refuse("--horizon: {} has learnt a horizon of {}", network.name, horizon);
   horizon = options.horizon.value_or(horizon);
   const Series series = read_series(options.data[0]);
   const std::int64_t first = series.rows_before(options.hold_out.value_or(kSeriesHoldOut));
@@ -162,7 +167,8 @@ Outcome eval_forecaster(const SharedOptions& shared, const LearningOptions& opti
               {"clipped_inputs", scores.clipped_inputs},
               {"arima_orders", scores.arima_orders}};
   out.add("Network", fmt::format("{}, from {}", network.name, network.origin.cnn));
-  out.add("Data", fmt::format("{}, rows {} to {}", series.source.string(), first + 1, series.rows()));
+  out.add("Data", fmt::format("{}: {} columns, rows {} to {}", series.source.string(), series.columns,
+                              first + 1, series.rows()));
   out.add("Forecasts",
           fmt::format(
               "{}, each from {} steps of history, for {} steps on; errors are in the series' unit squared",

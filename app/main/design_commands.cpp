@@ -21,7 +21,8 @@ void add_report(CLI::App& program, Options& options) {
   command.add_option("--test-data", report.test_data, "Labelled data, for a column of accuracy")
       ->type_name("DATA");
   auto* lanes =
-      command.add_flag("--lanes", report.lanes, "Compares every type of lane in one stream, by default syq")
+      command
+          .add_flag("--lanes", report.lanes, "Compares every type of lane in one stream, by default lanes")
           ->excludes("--baseline");
   command
       .add_option("--train-data", report.train_data,

@@ -42,6 +42,9 @@ class Comparer {
       if (shifts(design(i).lane.type)) add_mac_baseline(i, LaneType::kInt8);
     }
     pair_fabrics(listed);
+    for (Entry& entry : entries())
+      entry.has_own_batch =
+          first([&](const Entry& other) { return other.batch() != entry.batch(); }).has_value();
     if (options_.designs.empty()) {
       add_paper_baselines(named("zu19eg"), named("asic"), named("zu19eg-fp32"));
       if (const EntryPlace asic = named("asic")) add_estimates(*asic);
@@ -74,8 +77,10 @@ class Comparer {
   }
 
   const Network& network_for(const Design& design) {
-    NetworkRequest request = shared_.network_request(design, design.stream.enabled && meter_);
-    request.name_or_file = network_;
+    SharedOptions named = shared_;
+    named.network = network_;
+    named.names_network = true;
+    const NetworkRequest request = named.network_request(design, false);
     const std::pair key{design.hd.dimensions,
                         design.stream.enabled
                             ? std::optional(std::pair{design.lane.type, precision_of(design)})
@@ -85,11 +90,12 @@ class Comparer {
   }
 
   void add_network_notes(const Network& network) {
-    if (!network.is_video_pipeline()) {
-      comparison_.notes.push_back(
-          fmt::format("The network {} ({}) is no video pipeline: frames go through it one at a time, and "
-                      "latency is from the input in memory to the last output.",
-                      network.name, origins_text(network)));
+    if (!network.is_video_pipeline() &&
+        !std::ranges::all_of(entries(), [](const Entry& entry) { return entry.stated.stream.enabled; })) {
+      comparison_.notes.push_back(fmt::format(
+          "The network {} ({}) is no video pipeline: frames go through an NNPE one at a time, and "
+          "latency is from the input in memory to the last output.",
+          network.name, origins_text(network)));
     }
     for (std::string& note : notes_on_network(network)) comparison_.notes.push_back(std::move(note));
   }

@@ -79,9 +79,10 @@ Comparison compare_lanes(const SharedOptions& shared, const ReportOptions& optio
     refuse("--lanes: each type needs weights of its own, so --test-data needs --train-data");
   NetworkRequest request = shared.network_request(base, false);
   request.name_or_file = network;
+  request.with_values = false;
   const Network given = open_network(request, progress);
   if (given.forecasts()) refuse("--lanes: {} is a forecaster, which only fixed lanes run", given.name);
-  folded(base, given);  // refuses all but a chain
+  require_foldable(base, given);
   LaneNetworks networks(training::bare_chain(given), options, progress);
 
   Comparison comparison{.network = given.name, .is_of_lanes = true};

@@ -114,10 +114,10 @@ ReportSection lane_section(const Comparison& comparison) {
   };
   if (first.accuracy) add_headings({"accuracy %"});
   is_fpga ? add_headings({"LUTs", "DSPs", "block RAMs"}) : add_headings({"mm2"});
-  add_headings({"latency us", "max fps", "dynamic uJ a frame", "uJ a frame"});
+  add_headings({"us for a frame", "max fps", "dynamic uJ a frame", "uJ a frame"});
   RowChart chart;
   if (first.accuracy) chart.panels.push_back({"Errors (%)", true});
-  for (const char* title : {is_fpga ? "LUTs" : "Area (mm2)", "Latency (us)", "Dynamic energy (uJ)"})
+  for (const char* title : {is_fpga ? "LUTs" : "Area (mm2)", "A frame's latency (us)", "Dynamic energy (uJ)"})
     chart.panels.push_back({title, true});
 
   for (const Entry& entry : comparison.entries) {

@@ -4,12 +4,14 @@
 
 #include "app/explore/figures.hpp"
 #include "app/simulation.hpp"
+#include "model/base/error.hpp"
 #include "model/compiler/folding.hpp"
 
 namespace hydrate {
 
 std::string Entry::label() const {
-  std::vector<const char*> marks;
+  std::vector<std::string> marks;
+  if (has_own_batch && batch() > 1) marks.push_back(fmt::format("{} frames at once", batch()));
   if (assumed) marks.push_back("assumed");
   if (has_estimates(summary.design)) marks.push_back("estimate");
   if (!fits()) marks.push_back("does not fit");
@@ -21,6 +23,8 @@ Entry measure_entry(const Design& stated, const Network& network, std::optional<
   const Technology technology = open_technology(stated.technology);
   const Design design = folded(with_clock(stated, technology), network);
   Entry entry{stated};
+  if (frames && *frames < entry.batch())
+    refuse("--frames {} is less than its stream.batch of {}", *frames, entry.batch());
   std::optional<FrameTracer> tracer;
   RunRequest request{.simulator = Simulator::kTiming, .with_values = false, .frames = frames};
   request.watch = [&](const Program& program) {

@@ -19,10 +19,12 @@ struct Entry {
   bool listed = false;               // by the user, and not derived from another
   bool as_shipped = false;           // so that its name says what it is
   bool assumed = false;              // it takes a result of the paper's as an input
+  bool has_own_batch = false;        // so that its latency is for other work than another design's
   std::string note;
   std::string lag;  // how it fails to keep up with its camera, if it does
 
   const std::string& name() const { return summary.design.name; }
+  int batch() const { return stated.stream.enabled ? stated.stream.batch : 1; }
   bool is_fpga() const { return summary.technology.is_fpga(); }
   bool fits() const { return summary.shortages.empty(); }
   bool drops_frames() const { return !lag.empty(); }

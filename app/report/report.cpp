@@ -44,7 +44,7 @@ void add_sweep(Report& report, const SharedOptions& shared, const std::vector<st
 }  // namespace
 
 Report make_report(const SharedOptions& shared, ReportOptions options, const Progress& progress) {
-  if (options.lanes && options.designs.empty()) options.designs = {"syq"};
+  if (options.lanes && options.designs.empty()) options.designs = {"lanes"};
   if (options.networks.empty())
     options.networks = {
         shared.network_request(shared.stated_design(listed_designs(options)[0]), false).name_or_file};

@@ -251,6 +251,8 @@ Design folded(Design design, const Network& network) {
   return design;
 }
 
+void require_foldable(Design design, const Network& network) { Folder(design, network).fold(); }
+
 Precision precision_of(const Design& design) {
   using enum Precision::Weights;
   const LaneType type = design.lane.type;

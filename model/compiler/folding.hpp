@@ -11,6 +11,9 @@ namespace hydrate {
 // cannot hold, and a rate that no folding reaches.
 Design folded(Design design, const Network& network);
 
+// Refuses by the network's sizes alone.
+void require_foldable(Design design, const Network& network);
+
 // That a stream's weights and activations are seeded or trained for.
 Precision precision_of(const Design& design);
 

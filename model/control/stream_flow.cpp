@@ -1,5 +1,7 @@
 #include "model/control/stream_flow.hpp"
 
+#include <cmath>
+
 #include "model/base/error.hpp"
 #include "model/network/forecast.hpp"
 
@@ -28,6 +30,13 @@ Task StreamFlow::run() {
   if (measurement_.frames == 0) refuse("the input has no sample");
   measurement_.period_frames = measurement_.frames;
   measurement_.frame_period = std::max(feed_.period * measurement_.frames, measurement_.shortest_period);
+  if (const std::int64_t rest = measurement_.frames % design_.stream.batch;
+      rest > 0 && rest < measurement_.frames) {
+    // A last batch that is not full says nothing of the highest rate.
+    measurement_.shortest_period =
+        std::llround(static_cast<double>(measurement_.shortest_period - last_batch_) * measurement_.frames /
+                     (measurement_.frames - rest));
+  }
   co_await finish();
 }
 
@@ -63,7 +72,8 @@ Task StreamFlow::process() {
   co_await driver.launch();
   co_await driver.await_completion(completion);
   co_await check(Design::kNnpeEngine, completion);
-  measurement_.shortest_period += cpu_->now() - turn;
+  last_batch_ = cpu_->now() - turn;
+  measurement_.shortest_period += last_batch_;
 
   const Bytes results = host_ ? read_values(program_.features.base, frames * ends_.result_bytes) : Bytes();
   for (std::int64_t index = 0; index < frames; ++index) {

@@ -24,6 +24,7 @@ class StreamFlow : public ControlFlow {
   std::optional<StreamHost> host_;  // with values
   std::vector<Bytes> batch_;        // until it has its results
   Cycle first_start_ = kNever;
+  Cycle last_batch_ = 0;  // its time
   std::string awaited_;
 };
 

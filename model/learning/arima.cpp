@@ -18,12 +18,13 @@ constexpr Index kResponseSteps = 4096;
 
 Vector centred(const Vector& values) { return values.array() - values.mean(); }
 
-// Kwiatkowski, Phillips, Schmidt and Shin (1992): stationary about a level, at 5%.
+// Kwiatkowski, Phillips, Schmidt and Shin (1992): stationary about a level, at 5%. With fewer lags it would
+// take any slow process for a drift.
 bool is_stationary(const Vector& series) {
   constexpr double kCritical = 0.463;
   const Vector errors = centred(series);
   const auto count = static_cast<double>(errors.size());
-  const auto lags = static_cast<Index>(4 * std::pow(count / 100, 0.25));
+  const auto lags = static_cast<Index>(12 * std::pow(count / 100, 0.25));
   double variance = errors.squaredNorm(), sum = 0, squares = 0;
   for (Index lag = 1; lag <= lags && lag < errors.size(); ++lag)
     variance +=

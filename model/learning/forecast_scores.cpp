@@ -34,7 +34,7 @@ void summarise(ForecastScores& scores, std::span<const Errors> stretches) {
     for (const Errors& sums : stretches)
       squares +=
           std::pow((sums[kind] - sums[0]) * count / forecasts - (scores.errors[kind] - scores.errors[0]), 2);
-    scores.lead_errors[kind] = std::sqrt(squares / (count * (count - 1)));
+    scores.lead_errors[kind] = std::sqrt(squares / (count * std::max(count - 1, 1.0)));
   }
 }
 

@@ -11,34 +11,60 @@
 namespace hydrate {
 namespace {
 
-// By its words, its name, or its rising in every row while it is not alone.
-bool begins_with_times(const NumberRows& table) {
-  constexpr std::array kNames{"",  "unnamed0", "index",     "id",   "step",
-                              "t", "time",     "timestamp", "date", "datetime"};
-  if (table.columns < 2) return false;
-  if (table.word_column == 0) return table.words.size() == table.row_numbers.size();
-  if (std::ssize(table.header) == table.columns &&
-      std::ranges::count(kNames, plain_name(table.header[0])) > 0)
-    return true;
-  for (std::size_t cell = table.columns; cell < table.values.size(); cell += table.columns) {
-    if (table.values[cell] <= table.values[cell - table.columns]) return false;
-  }
-  constexpr std::size_t kLeastRows = 10;  // fewer might rise by chance
-  return table.row_numbers.size() >= kLeastRows;
+// 1 if a column never falls, -1 if it never rises, and otherwise 0. Times may repeat, since a float holds
+// them coarsely.
+template <typename Value>
+int direction_of(const std::vector<Value>& column) {
+  if (column.front() == column.back()) return 0;
+  return std::ranges::is_sorted(column) ? 1 : std::ranges::is_sorted(column, std::greater{}) ? -1 : 0;
+}
+
+// By its words, its name, or its keeping one direction. Refuses times that run backwards.
+bool holds_times(const NumberRows& table, std::int64_t column, const std::filesystem::path& path) {
+  constexpr std::array kNames{"unnamed0", "index",     "id",   "step",    "t",
+                              "time",     "timestamp", "date", "datetime"};
+  constexpr std::size_t kLeastRows = 10;  // fewer might keep a direction by chance
+  Floats numbers;
+  for (std::size_t cell = column; cell < table.values.size(); cell += table.columns)
+    numbers.push_back(table.values[cell]);
+  const bool has_words = column == table.word_column;
+  std::vector<std::string> words;
+  for (auto word = table.words.begin(); has_words && word != table.words.end(); ++word)
+    words.push_back(word->second);
+  const bool has_name = std::ssize(table.header) == table.columns &&
+                        (std::ranges::count(kNames, plain_name(table.header[column])) > 0 ||
+                         (column == 0 && table.header[0].empty()));
+  const int direction = has_words ? direction_of(words) : direction_of(numbers);
+  const bool is_time = has_words ? words.size() == numbers.size()
+                                 : has_name || (direction != 0 && numbers.size() >= kLeastRows);
+  if (is_time && direction < 0)
+    refuse(
+        "{}: its column {} falls from row to row, so the newest row seems to be first; put the oldest first",
+        path.string(), column + 1);
+  return is_time;
 }
 
 }  // namespace
 
 Series read_series(const std::filesystem::path& table) {
   const NumberRows rows = read_number_rows(table);
-  const int skipped = begins_with_times(rows) ? 1 : 0;
-  rows.allow_words_only_in(skipped - 1, table);
-  Series series{table, rows.columns - skipped};
-  for (auto row = rows.values.begin(); row != rows.values.end(); row += rows.columns)
-    series.values.insert(series.values.end(), row + skipped, row + rows.columns);
-  if (skipped > 0)
-    series.notes.emplace_back(
-        "The table's first column is taken for the time, and the rows for even steps of it.");
+  Series series{table};
+  std::vector<std::int64_t> kept;
+  for (std::int64_t column = 0; column < rows.columns; ++column) {
+    if (rows.columns > 1 && holds_times(rows, column, table)) {
+      series.notes.push_back(fmt::format(
+          "The table's column {} is taken for the time, and left out; the rows count as evenly spaced.",
+          column + 1));
+      continue;
+    }
+    if (column == rows.word_column) rows.allow_words_only_in(-1, table);
+    kept.push_back(column);
+  }
+  if (kept.empty()) refuse("{}: each of its columns looks like a time", table.string());
+  series.columns = std::ssize(kept);
+  for (auto row = rows.values.begin(); row != rows.values.end(); row += rows.columns) {
+    for (const std::int64_t column : kept) series.values.push_back(row[column]);
+  }
   return series;
 }
 

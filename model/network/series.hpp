@@ -21,7 +21,7 @@ struct Series {
   }
 };
 
-// A first column of times or of row numbers is left out, with a note.
+// A column of times or of row numbers is left out, with a note.
 Series read_series(const std::filesystem::path& table);
 
 // Every history whose forecast is for a row from `first` to before `end`. A forecaster of one input takes

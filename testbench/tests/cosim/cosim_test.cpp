@@ -50,7 +50,7 @@ TEST_CASE("a plain b_transport memory gives the reference's values") {
   agreed(run_small({.simulator = Simulator::kCosim, .frames = 6, .plain_memory = true}));
 }
 
-TEST_CASE("resident weights and three units on a slow DRAM equal their RTL") {
+TEST_CASE("resident weights and three units on a slow DRAM equal their RTL", "[full]") {
   agreed(run_small({.simulator = Simulator::kCosim, .frames = 3},
                    {"lstm.resident_rows=[700,400]", "nnpe.units=3", "lane.tree_fan_in=2",
                     "bus.width_bits=512", "dram.transfer_rate_mts=200"}));
@@ -148,7 +148,7 @@ TEST_CASE("the plain timing system equals the SystemC one") {
     CHECK(plain.results.at(frame).latency == systemc.results.at(frame).latency);
 }
 
-TEST_CASE("a full-size frame equals its RTL") {
+TEST_CASE("a full-size frame equals its RTL", "[full]") {
   agreed(simulate(open_design("zu19eg"), open_network({}), {.simulator = Simulator::kCosim, .frames = 1}));
 }
 

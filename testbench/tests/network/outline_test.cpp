@@ -59,7 +59,7 @@ TEST_CASE("a faulty description is refused with its file, place and cause") {
 }
 
 TEST_CASE("an unknown network or an impossible hypervector is refused") {
-  CHECK_THAT(refusal([] { open_network({"smal"}); }), Contains("resnet50-v1.5, small"));
+  CHECK_THAT(refusal([] { open_network({"smal"}); }), Contains("sfc, small"));
   CHECK_THAT(refusal([] {
                open_network({"small", 100});
              }),

@@ -107,7 +107,7 @@ TEST_CASE("seeded values depend on the seed alone") {
   const ScratchFolder folder;
   save_network(network, folder / "small.hyd");
   const std::string file = read_file(folder / "small.hyd");
-  CHECK(XXH3_64bits(file.data(), file.size()) == 0x23d3e69bb9b118c0U);
+  CHECK(XXH3_64bits(file.data(), file.size()) == 0x6ceaa31f091d7e9bU);
 }
 
 TEST_CASE("the seeded LSTM remembers earlier frames") {

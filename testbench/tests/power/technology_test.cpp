@@ -25,11 +25,11 @@ Technology extended(const std::string& base, const std::string& lines) {
 
 TEST_CASE("every shipped coefficient has a mark") {
   const auto names = shipped_configs("technologies");
-  CHECK(names ==
-        std::vector<std::string>{"45nm", "asap7", "k26", "sky130", "zu15eg", "zu19eg", "zu3eg", "zu7ev"});
+  CHECK(names == std::vector<std::string>{"45nm", "asap7", "k26", "sky130", "xc7k410t", "zu15eg", "zu19eg",
+                                          "zu3eg", "zu7ev"});
   for (const auto& name : names) {
     const Technology technology = open_technology(name);
-    CHECK(technology.is_fpga() == (name.starts_with("zu") || name == "k26"));
+    CHECK(technology.is_fpga() == (name.starts_with("zu") || name == "k26" || name == "xc7k410t"));
     CHECK(technology.is_fpga() == technology.device.has_value());
     for (const auto& [key, coefficient] : technology.coefficients) {
       CAPTURE(name, key);

@@ -25,7 +25,7 @@ TEST_CASE("a seed names the same files on every host") {
     }
   }
   // A change to the generator changes this, and calls for the figures in docs/regression.md to be renewed.
-  CHECK(hash == 0xDE25F9DC8376ADC5);
+  CHECK(hash == 0xBA112EBBD16303EC);
 }
 
 TEST_CASE("a case's design and clip are read back as they were drawn") {

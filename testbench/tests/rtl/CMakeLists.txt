@@ -5,6 +5,7 @@ foreach(module fifo arbiter dma_reader dma_writer axi_interconnect)
   add_test(NAME "formal: ${module} is proved" COMMAND ${formal}/prove ${module})
   add_test(NAME "formal: ${module}'s proof catches seeded bugs" COMMAND ${formal}/seed_bugs ${module})
 endforeach()
+set_tests_properties("formal: axi_interconnect's proof catches seeded bugs" PROPERTIES LABELS full)
 
 # These need what testbench/cocotb/install fetches.
 set(cocotb ${PROJECT_SOURCE_DIR}/testbench/cocotb/check ${PROJECT_BINARY_DIR}/cocotb)

@@ -65,7 +65,7 @@ TEST_CASE("a chain learns for each kind of weight, and its stream gives the clas
   const auto on_design = [&](Arguments arguments) {
     arguments.insert(arguments.end(), {"--design", "syq", "--json"});
     for (const std::string& setting : settings) arguments.insert(arguments.end(), {"--set", setting});
-    return run_program(arguments).json();
+    return run_program(arguments, {"OMP_NUM_THREADS=1"}).json();  // two would wait for each other's core
   };
   const double accuracy = on_design({"train", train, "--network", "tiny", "--check", test, "-o", network})
                               .at("check")
@@ -124,8 +124,9 @@ TEST_CASE("a series is the same with times, a header and other separators") {
                   "00:30;2,5;0\r\n") == plain);
   CHECK(values_of(",a,b\n0,3.5,1\n1,2,4\n2,2.5,0\n") == plain);
   std::string timed;
-  for (int row = 0; row < 12; ++row) timed += fmt::format("{}\t7\n", 900 * row);
+  for (int row = 0; row < 12; ++row) timed += fmt::format("7\t{}\n", 1'600'000'000 + 60 * row);
   CHECK(values_of(timed) == Floats(12, 7));
+  CHECK_THROWS_WITH(values_of("time,a\n3,1\n2,5\n1,2\n"), Catch::Contains("oldest first"));
   CHECK_THROWS_WITH(values_of("3.5,1\nn/a,4\n2.5,0\n"), Catch::Contains("n/a"));
   write_file(folder / "series.csv", waves(40));
   check_refused(run_program({"eval", folder / "series.csv", "--network", "spectrum"}), {"too few"});

@@ -52,7 +52,8 @@ TEST_CASE(
 }
 
 TEST_CASE(
-    "the model lists the parts and RAM blocks that synthesis finds, on an NNPE that it was not fitted to") {
+    "the model lists the parts and RAM blocks that synthesis finds, on an NNPE that it was not fitted to",
+    "[full]") {
   const Design design = open_design("small", {"nnpe.units=5", "nnpe.lanes=32", "nnpe.buffer_kib=40",
                                               "hd.encoder_bits=2", "hd.shared_encoder=false"});
   const Synthesis synthesis = measure_design(design, {});

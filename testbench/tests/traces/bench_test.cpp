@@ -54,7 +54,7 @@ TEST_CASE("the bench passes the samples and fails on each kind of difference") {
   CHECK_THAT(run_bench(bench.path()).output, Catch::Contains("the interrupt rises"));
 }
 
-TEST_CASE("the bench fails on RTL that hangs") {
+TEST_CASE("the bench fails on RTL that hangs", "[full]") {
   const ScratchFolder folder;
   copy_deaf_rtl(folder / "rtl");
   Edited().replay({"--bench", folder / "bench", "--rtl-dir", folder / "rtl", "--json"}).json();

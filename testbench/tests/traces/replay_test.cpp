@@ -92,7 +92,7 @@ TEST_CASE("a replay uses the trace's stimulus") {
   CHECK(Edited("fault").after("bus-error").remove_line().replay().status == 1);
 }
 
-TEST_CASE("a replay on edited RTL fails where it hangs and leaves a waveform") {
+TEST_CASE("a replay on edited RTL fails where it hangs and leaves a waveform", "[full]") {
   const ScratchFolder folder;
   copy_deaf_rtl(folder / "rtl");
   const Finished finished = run_program({"replay", sample("inference"), "--rtl", "all", "--rtl-dir",
