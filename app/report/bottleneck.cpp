@@ -5,8 +5,8 @@
 #include <algorithm>
 
 #include "app/table.hpp"
-#include "model/power/hardware.hpp"
 #include "model/design/stage_sizes.hpp"
+#include "model/power/hardware.hpp"
 
 namespace hydrate {
 namespace {
@@ -42,7 +42,8 @@ Finding engine_finding(const Entry& entry, int engine) {
 
   const auto worst = std::ranges::max_element(time.stalls) - time.stalls.begin();
   const double pooling = lanes > 0 ? time.laneless : 0;
-  const double loss = design.stream.enabled ? time.stalls[worst] : std::max({time.unfilled, pooling, time.stalls[worst]});
+  const double loss =
+      design.stream.enabled ? time.stalls[worst] : std::max({time.unfilled, pooling, time.stalls[worst]});
   if (loss < kNotableLoss * work.cycles()) {
     if (lanes == 0)
       return {"datapath", fmt::format("the datapath of {}, which is busy for {} of its time", work.name,

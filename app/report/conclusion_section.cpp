@@ -144,7 +144,8 @@ std::vector<std::string> cautions_on(const Comparison& comparison) {
   add_list("Assumed, since a result of the paper's is its input", &Entry::assumed);
   for (const Entry& entry : comparison.entries) {
     if (entry.stated.stream.enabled) {
-      add("Timing is exact, but power is an estimate with a range. A stream's energy is the same whatever its values, and its "
+      add("Timing is exact, but power is an estimate with a range. A stream's energy is the same whatever "
+          "its values, and its "
           "latency is that of a whole batch, from memory to memory.");
       continue;
     }

@@ -85,7 +85,8 @@ ReportSection utilisation_section(const Comparison& comparison) {
         {{"layers " + name, entry.label() + ": a frame by layer, with stalls in cycles", true},
          work_table("Layer", entry.summary.layers, entry.summary.design)});
     if (entry.stated.stream.enabled)
-      section.tables.push_back({{"stages " + name, entry.label() + ": the stream's stages", true}, stage_table(entry.summary.design)});
+      section.tables.push_back({{"stages " + name, entry.label() + ": the stream's stages", true},
+                                stage_table(entry.summary.design)});
   }
   return section;
 }

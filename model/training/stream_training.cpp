@@ -162,8 +162,8 @@ StreamTrained train_forecaster(Network outline, FixedFormat format, const Series
   forecaster.step = step_for(outline, windows, std::span(series.values).first(rows * series.columns));
   const std::string subject = fmt::format("{} {} {} {} {}", write_metadata(outline), format.integer_bits,
                                           rows, series.columns, digest_of(series.values));
-  const ForecastJob job{
-      plan_for(settings, kForecastBatch, kForecastEpochs, windows.size(), subject, progress), outline,
+  const Plan plan = plan_for(settings, kForecastBatch, kForecastEpochs, windows.size(), subject, progress);
+  const ForecastJob job{plan, outline,
       format.real(format.most()), windows.size(), [&](std::span<const std::int64_t> examples) {
         Floats batch;
         for (const std::int64_t example : examples) {
@@ -176,7 +176,7 @@ StreamTrained train_forecaster(Network outline, FixedFormat format, const Series
       }};
   ForecastResult result = learn(job);
   forecaster = std::move(result.forecaster);
-  return {std::move(outline), job.plan.settings.epochs, std::move(result.effort), job.plan.checkpoint};
+  return {std::move(outline), plan.settings.epochs, std::move(result.effort), plan.checkpoint};
 }
 
 }  // namespace hydrate::training

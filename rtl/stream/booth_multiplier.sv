@@ -29,7 +29,7 @@ module booth_multiplier #(
 
   assign shifted   = {{2{sum_q[X_BITS+1]}}, sum_q[X_BITS+1:2]};
   assign multiple  = TWO_SPEED == 0 && zero ? '0 : doubles ? {x_q[X_BITS-1], x_q, 1'b0} : {{2{x_q[X_BITS-1]}}, x_q};
-  assign added     = subtracts ? shifted - multiple : shifted + multiple;
+  assign added     = shifted + (multiple ^ {X_BITS + 2{subtracts}}) + {(X_BITS + 1)'(0), subtracts};
   assign product_o = {sum_q, low_q[Y_BITS-2:1]};
 
   always_ff @(posedge clk_i) begin

@@ -15,7 +15,8 @@ Pairs pairs_of(int bits) {
   const int spare = 64 - bits;
   std::vector<std::int64_t> edges;
   for (int small = -128; small < 128 && bits == 8; ++small) edges.push_back(small);
-  for (const std::int64_t edge : {INT64_MIN, INT64_MAX, INT64_C(0), INT64_C(0x5555555555555555), INT64_C(0x6666666666666666)}) {
+  for (const std::int64_t edge :
+       {INT64_MIN, INT64_MAX, INT64_C(0), INT64_C(0x5555555555555555), INT64_C(0x6666666666666666)}) {
     for (const std::int64_t flips : {0, 1, -1, -2}) edges.push_back(edge >> spare ^ flips);
   }
   Pairs pairs;
@@ -33,7 +34,8 @@ Pairs pairs_of(int bits) {
 
 class MultiplierBench {
  public:
-  MultiplierBench(const char* module, int bits, const std::map<std::string, int>& parameters) : rtl(build_module(module, parameters)), bytes_(bits / 8) {}
+  MultiplierBench(const char* module, int bits, const std::map<std::string, int>& parameters)
+      : rtl(build_module(module, parameters)), bytes_(bits / 8) {}
 
   void offer(std::int64_t x, std::int64_t y) {
     std::memcpy(rtl.pin("x_i").bytes().data(), &x, bytes_);
@@ -56,7 +58,8 @@ class MultiplierBench {
 
 TEST_CASE("both Booth multipliers give each product, in the cycles that the model predicts") {
   const int bits = GENERATE(8, 16, 32, 64), two_speed = GENERATE(0, 1);
-  MultiplierBench bench("booth_multiplier", bits, {{"X_BITS", bits}, {"Y_BITS", bits}, {"TWO_SPEED", two_speed}});
+  MultiplierBench bench("booth_multiplier", bits,
+                        {{"X_BITS", bits}, {"Y_BITS", bits}, {"TWO_SPEED", two_speed}});
   bench.rtl.reset();
   const Pin start = bench.rtl.pin("start_i"), ready = bench.rtl.pin("ready_o");
   std::int64_t right = 0;
@@ -69,7 +72,8 @@ TEST_CASE("both Booth multipliers give each product, in the cycles that the mode
     bench.offer(~x, ~y);  // it must have taken them
     int cycles = 1;
     for (; !ready && cycles < 2 * bits; ++cycles) bench.cycle();
-    if (!bench.holds_product(x, y) || cycles != (two_speed != 0 ? two_speed_cycles(y, bits) : serial_booth_cycles(bits)))
+    if (!bench.holds_product(x, y) ||
+        cycles != (two_speed != 0 ? two_speed_cycles(y, bits) : serial_booth_cycles(bits)))
       FAIL(x << " x " << y << " in " << bits << " bits is wrong, or took " << cycles << " cycles");
     ++right;
   }
@@ -84,7 +88,8 @@ TEST_CASE("both parallel multipliers give a product in each cycle") {
   for (std::int64_t index = 0; index < std::ssize(pairs); ++index) {
     bench.offer(pairs[index].first, pairs[index].second);
     bench.cycle();
-    if (const std::int64_t due = index + 1 - stages; due >= 0) wrong += bench.holds_product(pairs[due].first, pairs[due].second) ? 0 : 1;
+    if (const std::int64_t due = index + 1 - stages; due >= 0)
+      wrong += bench.holds_product(pairs[due].first, pairs[due].second) ? 0 : 1;
   }
   CAPTURE(bits, stages);
   CHECK(wrong == 0);
@@ -94,16 +99,19 @@ TEST_CASE("three Booth digits in four of a uniform factor are not zero, and lane
   const int bits = GENERATE(8, 64);
   const Multiplier multiplier{MultiplierKind::kTwoSpeed, bits};
   CHECK(multiplier.mean_cycles(uniform_factors(bits)) == Approx(1 + bits / 2.0 * 1.75).epsilon(0.002));
-  CHECK(multiplier.mean_cycles(gaussian_factors(bits, 0.1)) < multiplier.mean_cycles(uniform_factors(bits)) - 0.5);
+  CHECK(multiplier.mean_cycles(gaussian_factors(bits, 0.1)) <
+        multiplier.mean_cycles(uniform_factors(bits)) - 0.5);
 
   const std::vector<std::int64_t> factors{0, 0x55, 1, -1};
   CHECK(multiplier.mean_cycles(factors) == serial_booth_cycles(bits) + (0 + 4 + 1 + 1) / 4.0);
   CHECK(multiplier.mean_cycles(factors, 2) == serial_booth_cycles(bits) + (4 + 1) / 2.0);
-  CHECK(nearest_factors(8, std::vector{-1.0F, 1.0F, 0.26F, -0.004F}) == std::vector<std::int64_t>{-128, 127, 33, -1});
+  CHECK(nearest_factors(8, std::vector{-1.0F, 1.0F, 0.26F, -0.004F}) ==
+        std::vector<std::int64_t>{-128, 127, 33, -1});
 }
 
 TEST_CASE("two speeds shorten the period for little area") {
-  const Cost serial = Multiplier{MultiplierKind::kSerial, 16}.cost({}), two_speed = Multiplier{MultiplierKind::kTwoSpeed, 16}.cost({});
+  const Cost serial = Multiplier{MultiplierKind::kSerial, 16}.cost({}),
+             two_speed = Multiplier{MultiplierKind::kTwoSpeed, 16}.cost({});
   CHECK(two_speed.path_ns < serial.path_ns);
   CHECK(two_speed.luts < 1.5 * serial.luts);
   CHECK(two_speed.dsps == 0);
