@@ -1,5 +1,7 @@
 #include "model/network/samples.hpp"
 
+#include <fmt/format.h>
+
 #include <utility>
 
 #include "model/base/csv_table.hpp"

@@ -1,6 +1,8 @@
 #include "model/timing/stream_schedule.hpp"
 
 #include <algorithm>
+#include <tuple>
+#include <utility>
 
 namespace hydrate {
 namespace {
