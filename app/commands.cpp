@@ -29,7 +29,7 @@ NetworkRequest SharedOptions::network_request(const Design& target, bool with_va
   return request;
 }
 
-Design SharedOptions::shaped(Design target) const {
+Design SharedOptions::shaped(const Design& target) const {
   return target.stream.enabled ? folded(target, open_network(network_request(target, false))) : target;
 }
 

@@ -35,7 +35,7 @@ struct SharedOptions {
   // For `network`, as it is to run on that design.
   NetworkRequest network_request(const Design& target, bool with_values) const;
   // A stream folded for its network, or else the same design.
-  Design shaped(Design target) const;
+  Design shaped(const Design& target) const;
 };
 
 // Has what is seeded suit a stream's lanes and bits.

@@ -2,6 +2,8 @@
 
 #include <fmt/format.h>
 
+#include <utility>
+
 #include "model/compiler/program.hpp"
 #include "model/control/stream_host.hpp"
 #include "model/network/samples.hpp"

@@ -156,7 +156,7 @@ void add_synth(CLI::App& program, Options& options) {
   for (const char* readings : {"--power-report", "--meter"})
     take_only(command, *command.get_option(readings),
               {"--design", "--set", "--technology", "--network", "--size", "--cnn-alone", "--output"});
-  command.callback([&command, &options] {
+  command.callback([&options] {
     if (options.energy.wanted || options.calibrate.has_readings()) return;
     if (options.synth.streams && !options.synth.fit && !options.synth.held_out)
       refuse("--streams needs --fit or --held-out (see --help)");

@@ -1,4 +1,6 @@
 // The options of the commands that simulate one design.
+#include <fmt/format.h>
+
 #include "app/main/options.hpp"
 #include "testbench/random/random_stream.hpp"
 

@@ -18,12 +18,13 @@ Arguments on_tiny(const char* command, Arguments more) {
 }
 
 TEST_CASE("FINN's designs come within 15% of its frame rates, with latency apart") {
-  const auto [design, fps, latency_us] = GENERATE(table<std::string, double, double>(
-      {{"finn-sfc", 12.3e6, 0.31}, {"finn-lfc", 1.5e6, 2.44}, {"finn-cnv", 21.9e3, 283}}));
+  const auto [design, fps] =
+      GENERATE(table<std::string, double>({{"finn-sfc", 12.3e6}, {"finn-lfc", 1.5e6}, {"finn-cnv", 21.9e3}}));
   const auto json = run_program({"run", "--design", design, "--timing-only", "--json"}).json();
   CHECK(json.at("clock_mhz") == 200);
   CHECK(json.at("max_fps") == Approx(fps).epsilon(0.15));
-  CHECK(1e3 * json.at("stream").at("pipeline_latency_ms").get<double>() < 2 * latency_us);
+  const double frames_under_way = json.at("stream").at("pipeline_latency_ms").get<double>() * fps / 1e3;
+  CHECK((frames_under_way > 3 && frames_under_way < 7));
   CHECK(json.at("resources").at("fits") == true);
 }
 
