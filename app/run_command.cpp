@@ -160,7 +160,8 @@ Outcome run_command(const SharedOptions& shared, const RunOptions& options, cons
   const RunResult result = simulate(design, network, request, progress);
   recordings.finish(result);
   const Verdict verdict = result.verdict.value_or(Verdict{});
-  const Leads leads = follow_up(options, verdict, progress);
+  Leads leads = follow_up(options, verdict, progress);
+  if (design.stream.enabled) leads.replay_command.clear();  // its layers run together
   const ExitStatus status = options.cosim && !verdict.passed() ? kMismatch : kSuccess;
   if (status == kSuccess) outputs.publish();
   if (video_out) video_out->publish();

@@ -163,17 +163,17 @@ StreamTrained train_forecaster(Network outline, FixedFormat format, const Series
   const std::string subject = fmt::format("{} {} {} {} {}", write_metadata(outline), format.integer_bits,
                                           rows, series.columns, digest_of(series.values));
   const Plan plan = plan_for(settings, kForecastBatch, kForecastEpochs, windows.size(), subject, progress);
-  const ForecastJob job{plan, outline,
-      format.real(format.most()), windows.size(), [&](std::span<const std::int64_t> examples) {
-        Floats batch;
-        for (const std::int64_t example : examples) {
-          const ForecastFrame frame(outline, windows.history(example));
-          batch.insert(batch.end(), frame.inputs().begin(), frame.inputs().end());
-          for (int output = 0; const float wanted : windows.wanted(example))
-            batch.push_back(frame.seen(output++, wanted));
-        }
-        return batch;
-      }};
+  const ForecastJob job{plan, outline, format.real(format.most()), windows.size(),
+                        [&](std::span<const std::int64_t> examples) {
+                          Floats batch;
+                          for (const std::int64_t example : examples) {
+                            const ForecastFrame frame(outline, windows.history(example));
+                            batch.insert(batch.end(), frame.inputs().begin(), frame.inputs().end());
+                            for (int output = 0; const float wanted : windows.wanted(example))
+                              batch.push_back(frame.seen(output++, wanted));
+                          }
+                          return batch;
+                        }};
   ForecastResult result = learn(job);
   forecaster = std::move(result.forecaster);
   return {std::move(outline), plan.settings.epochs, std::move(result.effort), plan.checkpoint};
