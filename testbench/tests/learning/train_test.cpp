@@ -76,7 +76,7 @@ TEST_CASE("the bit loss takes bits away") {
   CHECK(bits(1) <= 3);
 }
 
-TEST_CASE("every kind of CNN layer learns, and the student's features are the hardware's") {
+TEST_CASE("every kind of CNN layer learns, and the student's features are the hardware's", "[full]") {
   if (!can_train()) return;
   const Course course;
   const std::string every = kEveryKind, description = course.folder / "every.toml";

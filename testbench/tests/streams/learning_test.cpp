@@ -135,16 +135,25 @@ TEST_CASE("a series is the same with times, a header and other separators") {
 }
 
 TEST_CASE("ARIMA finds the best forecast of a process that it can describe") {
-  const Floats shocks = noise(20'000);
+  const Floats shocks = noise(100'000);
   std::vector<double> pulled{10}, drifting{0};
   for (std::size_t step = 1; step < shocks.size(); ++step) {
     pulled.push_back(10 + 0.8 * (pulled.back() - 10) + shocks[step]);
     drifting.push_back(drifting.back() + shocks[step] - 0.6 * shocks[step - 1]);
   }
-  const Arima autoregression = fit_arima(pulled, 32, 4);
-  CHECK(autoregression.d == 0);
-  CHECK(autoregression.weights.back() == Approx(std::pow(0.8, 4)).margin(0.03));
-  CHECK(autoregression.constant == Approx(10 * (1 - std::pow(0.8, 4))).margin(0.3));
+  // The test of stationarity errs on one stretch in twenty.
+  int stationary = 0;
+  double weights = 0, constants = 0;
+  for (auto rest = std::span(pulled); !rest.empty(); rest = rest.subspan(5000)) {
+    const Arima model = fit_arima(rest.first(5000), 32, 4);
+    if (model.d != 0) continue;
+    ++stationary;
+    weights += model.weights.back();
+    constants += model.constant;
+  }
+  REQUIRE(stationary >= 16);
+  CHECK(weights / stationary == Approx(std::pow(0.8, 4)).margin(0.03));
+  CHECK(constants / stationary == Approx(10 * (1 - std::pow(0.8, 4))).margin(0.3));
 
   const Arima smoothing = fit_arima(drifting, 32, 4);
   CHECK(smoothing.d == 1);

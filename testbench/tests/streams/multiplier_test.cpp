@@ -80,7 +80,7 @@ TEST_CASE("both Booth multipliers give each product, in the cycles that the mode
   CHECK(right >= (bits == 8 ? 65'536 : 20'000));
 }
 
-TEST_CASE("both parallel multipliers give a product in each cycle") {
+TEST_CASE("both parallel multipliers give a product in each cycle", "[full]") {
   const int bits = GENERATE(8, 16, 32, 64), stages = GENERATE(1, 4);
   MultiplierBench bench("parallel_multiplier", bits, {{"BITS", bits}, {"STAGES", stages}});
   const Pairs pairs = pairs_of(bits);

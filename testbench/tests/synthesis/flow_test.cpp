@@ -126,7 +126,7 @@ TEST_CASE("the Vivado script is sound Tcl, and names the design's files, part an
   }
 }
 
-TEST_CASE("the small design maps to UltraScale+ at 200 MHz, with no DSP block and no latch") {
+TEST_CASE("the small design maps to UltraScale+ at 200 MHz, with no DSP block and no latch", "[full]") {
   const Design design = open_design("small");
   const Synthesis synthesis = measure_design(design, {});
   CHECK(synthesis.total().dsps == 0);
