@@ -19,7 +19,7 @@
 namespace hydrate::training {
 namespace {
 
-// These four were chosen on a part of the training data.
+// Assumed, and only tried on a part of the training data.
 constexpr int kChainBatch = 128, kChainEpochs = 8, kForecastBatch = 256, kForecastEpochs = 3;
 constexpr std::int64_t kCalibrationFrames = 4096;
 constexpr double kScoreDeviations = 4;  // that a score's byte spans on either side
